@@ -1,0 +1,43 @@
+import type { Json } from '#shared/json/json.js';
+import type { Numeric } from '../numeric.js';
+
+/** What a segment keeps of a field's terms, besides the documents that have each. */
+export interface TermsShape {
+  readonly frequencies: boolean;
+  /** Needs frequencies. */
+  readonly positions: boolean;
+  /** Each document's length, for scoring. */
+  readonly norms: boolean;
+  /** A column of each document's terms, by their rank in the dictionary, for sorting and aggregating. */
+  readonly ordinals: boolean;
+}
+
+export interface TermSink {
+  /** The position of the current document's last term in this field; -1 before its first. */
+  readonly lastPosition: number;
+  /** Adds the term `bytes[0..length)`, which is copied. Within a document, positions never go back. */
+  add(bytes: Uint8Array, length: number, position: number): void;
+  /** Adds `text`, in UTF-8, at the next position. */
+  addText(text: string): void;
+}
+
+export interface NumberSink {
+  add(value: Numeric): void;
+}
+
+/** Receives the values of one document. If parsing it throws, all that it gave is taken back. */
+export interface DocumentSink {
+  terms(field: string, shape: TermsShape): TermSink;
+  /** The field's column. A field has numbers or ordinals, never both. */
+  numbers(field: string): NumberSink;
+  /** Keeps a value for `stored_fields`, as it will be shown. */
+  store(field: string, value: Json): void;
+}
+
+/** Terms that are only ever looked up. */
+export const BARE_TERMS: TermsShape = { frequencies: false, positions: false, norms: false, ordinals: false };
+
+/** Holds, as bare terms, the names of a document's fields that have no column to show that they exist. */
+export const FIELD_NAMES = '_field_names';
+
+export const TERM_BYTES_MAX = 32_766;

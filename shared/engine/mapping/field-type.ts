@@ -1,0 +1,70 @@
+import type { JsonScalar } from '#shared/json/json.js';
+import type { Analyzer } from '../analysis/analyzer.js';
+import type { DocumentSink, TermsShape } from '../indexing/document-sink.js';
+import type { Numeric, NumericRange } from '../numeric.js';
+
+/** A mapped field: how its values enter a segment, and how a request's values are compared with them. */
+export interface FieldType {
+  /** The full dotted path. */
+  readonly name: string;
+  /** As the mapping spells it, such as `keyword`. */
+  readonly type: string;
+  /** False if the field is neither indexed nor has a column. */
+  readonly searchable: boolean;
+  /** It can be sorted and aggregated on: by its numbers if it has those, else by its terms' ordinals. */
+  readonly hasColumn: boolean;
+  /** Set if the field has terms in the dictionary. */
+  readonly terms?: TermCodec;
+  /** Set if the field has a column of numbers. */
+  readonly numbers?: NumberCodec;
+
+  /** Adds one value of a document. Throws if the type does not take it. */
+  index(value: JsonScalar, sink: DocumentSink): void;
+}
+
+export interface Bounds {
+  readonly lower?: JsonScalar;
+  readonly upper?: JsonScalar;
+  readonly includeLower: boolean;
+  readonly includeUpper: boolean;
+}
+
+/** In the order of bytes. */
+export interface TermRange {
+  readonly lower?: Uint8Array;
+  readonly upper?: Uint8Array;
+  readonly includeLower: boolean;
+  readonly includeUpper: boolean;
+}
+
+export interface TermCodec {
+  readonly shape: TermsShape;
+  /** The terms are UTF-8 text, so prefixes and patterns apply to them. */
+  readonly textual: boolean;
+  /** Set if `match` queries split their text; else they take it as one value. */
+  readonly searchAnalyzer?: Analyzer;
+
+  /** The term that equals a value, or the range that it stands for, as `10.0.0.0/8` does. */
+  exact(value: JsonScalar): Uint8Array | TermRange;
+  range(bounds: Bounds): TermRange;
+  display(term: Uint8Array): string;
+}
+
+/** How a request wants values read or shown. */
+export interface ValueOptions {
+  readonly nowMs: number;
+  readonly format?: string;
+  readonly timeZone?: string;
+}
+
+export interface NumberCodec {
+  /** Integers, dates (in milliseconds) and booleans (0 and 1) are whole. */
+  readonly kind: 'integer' | 'real' | 'date' | 'boolean';
+
+  /** A request's value, as the column would hold it. */
+  parse(value: JsonScalar, options: ValueOptions): Numeric;
+  /** The column values within bounds; `min > max` if there can be none. A term query gives its value as both. */
+  range(bounds: Bounds, options: ValueOptions): NumericRange;
+  /** What `key_as_string` shows. Undefined if that is just the number. */
+  formatter(options: ValueOptions): ((value: Numeric) => string) | undefined;
+}

@@ -1,0 +1,34 @@
+import type { JsonObject } from '#shared/json/json.js';
+import type { Analyzer } from '../analysis/analyzer.js';
+import type { DocumentSink } from '../indexing/document-sink.js';
+import type { FieldType } from './field-type.js';
+
+/** An index's mapping, ready for use. Immutable. */
+export interface Mapping {
+  readonly routingRequired: boolean;
+  readonly sourceEnabled: boolean;
+
+  /** By full path, multi-fields included. Metadata fields such as `_id` are the engine's business. */
+  field(name: string): FieldType | undefined;
+  /** The fields that a name with `*` wildcards matches. */
+  fieldsMatching(pattern: string): FieldType[];
+  /** A built-in analyzer or one of the index's own. Throws if there is none of that name. */
+  analyzer(name: string): Analyzer;
+
+  /**
+   * Gives `sink` the values of a JSON document, and returns the source to store: `source` itself, unless the mapping
+   * prunes it. Throws if the document is refused.
+   *
+   * A field that is not mapped yet is indexed as dynamic mapping decides, and recorded in `additions`. Later documents
+   * that share `additions` see it as mapped. A document that is refused adds nothing.
+   */
+  parse(id: string, source: Buffer, sink: DocumentSink, additions: MappingAdditions): Buffer;
+  newAdditions(): MappingAdditions;
+  /** As `GET _mapping` shows it. */
+  toJson(): JsonObject;
+}
+
+export interface MappingAdditions {
+  /** A mapping of the new fields alone. Undefined if there are none. */
+  toJson(): JsonObject | undefined;
+}

@@ -1,0 +1,14 @@
+import { bytesSetting, integerSetting } from './setting.js';
+
+/** Node settings of the data role. */
+export const dataSettings = {
+  pageCacheBytes: bytesSetting('indices.page_cache.size', '512mb'),
+  indexBufferBytes: bytesSetting('indices.memory.index_buffer_size', '96mb'),
+  ballastBytes: bytesSetting('node.ballast.size', '32mb'),
+  /** Zero is one for each core, up to eight. */
+  searchThreads: integerSetting('thread_pool.search.size', 0, 0, 16),
+  writeThreads: integerSetting('thread_pool.write.size', 0, 0, 16),
+};
+
+/** A cluster setting: how fast one node sends segments to recovering copies. Zero is no limit. */
+export const recoveryBytesPerSecond = bytesSetting('indices.recovery.max_bytes_per_sec', '40mb');

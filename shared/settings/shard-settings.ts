@@ -1,0 +1,14 @@
+// The index settings that a shard's engine obeys. Each can be changed on a live index.
+import { bytesSetting, choiceSetting, durationSetting, integerSetting } from './setting.js';
+
+export const shardSettings = {
+  refreshIntervalMs: durationSetting('index.refresh_interval', '1s'),
+  refreshListenersMax: integerSetting('index.max_refresh_listeners', 1000, 0),
+  durability: choiceSetting('index.translog.durability', 'request', ['request', 'async']),
+  syncIntervalMs: durationSetting('index.translog.sync_interval', '5s'),
+  flushThresholdBytes: bytesSetting('index.translog.flush_threshold_size', '512mb'),
+  mergeThreadsMax: integerSetting('index.merge.scheduler.max_thread_count', 1, 1),
+  tombstoneLifeMs: durationSetting('index.gc_deletes', '60s'),
+  resultWindowMax: integerSetting('index.max_result_window', 10_000, 1),
+  termsCountMax: integerSetting('index.max_terms_count', 65_536, 1),
+};
