@@ -1,0 +1,25 @@
+import { freePort } from './free-port.js';
+import { ServerProcess } from './server-process.js';
+
+/** A real nats-server on loopback. */
+export class NatsProcess extends ServerProcess {
+  /** As `nats.servers` takes it. */
+  readonly address: string;
+
+  constructor(port: number) {
+    super({
+      program: 'nats-server',
+      args: ['--addr', '127.0.0.1', '--port', String(port)],
+      // Debian installs it where an ordinary user's PATH does not look.
+      env: { PATH: `${process.env.PATH}:/usr/sbin` },
+      readyText: 'Server is ready',
+    });
+    this.address = `127.0.0.1:${port}`;
+  }
+}
+
+export async function startNatsProcess(): Promise<NatsProcess> {
+  const nats = new NatsProcess(await freePort());
+  await nats.start();
+  return nats;
+}
