@@ -17,7 +17,9 @@ export interface Route {
 export interface RestRequest {
   readonly method: Method;
   readonly params: Params;
-  /** Empty if there is none. */
+  /** By its lower-case name. */
+  header(name: string): string | undefined;
+  /** Decompressed, and without a byte order mark. Empty if there is none. */
   bytes(): Buffer;
   /** Undefined if there is no body. Numbers too long for a double are exact. */
   json(): JsonObject | undefined;
@@ -39,7 +41,5 @@ export interface Params {
 
 /** `json` is serialised by the gateway; `encoded` is JSON already, as hot paths splice it; `text` is plain. */
 export type Reply = { readonly status?: number } & (
-  | { readonly json: unknown }
-  | { readonly encoded: Uint8Array | string }
-  | { readonly text: string }
+  { readonly json: unknown } | { readonly encoded: Uint8Array | string } | { readonly text: string }
 );

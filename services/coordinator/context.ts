@@ -1,0 +1,10 @@
+import type { ClusterView } from '#shared/cluster/cluster-view.js';
+import type { Transport } from '#shared/rpc/transport.js';
+import type { Runtime } from '#shared/runtime/runtime.js';
+
+/** All that a coordinator knows of the world. */
+export interface CoordinatorContext {
+  readonly runtime: Runtime;
+  readonly transport: Transport;
+  readonly view: ClusterView;
+}

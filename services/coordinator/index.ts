@@ -1,0 +1,27 @@
+import { ClusterServiceDefinition } from '#proto/v1/cluster.js';
+import { DocumentServiceDefinition } from '#proto/v1/documents.js';
+import { IndexServiceDefinition } from '#proto/v1/indices.js';
+import { SearchServiceDefinition } from '#proto/v1/search.js';
+import { createClusterService } from './cluster/service.js';
+import type { CoordinatorContext } from './context.js';
+import { createIndexService } from './indices/service.js';
+import { getDocuments } from './read/get.js';
+import { ShardReader } from './read/shard-reader.js';
+import { search } from './search/search.js';
+import { BulkWriter } from './write/bulk-writer.js';
+
+/** Serves the public API. A coordinator holds nothing between requests, so there is nothing to stop. */
+export function startCoordinator(context: CoordinatorContext): void {
+  const { transport } = context;
+  const indices = createIndexService(context);
+  const writer = new BulkWriter(context, indices);
+  const reader = new ShardReader(context);
+
+  transport.serve(IndexServiceDefinition, indices);
+  transport.serve(ClusterServiceDefinition, createClusterService(context));
+  transport.serve(DocumentServiceDefinition, {
+    bulk: (request) => writer.bulk(request),
+    get: (request, call) => getDocuments(context, reader, request, call),
+  });
+  transport.serve(SearchServiceDefinition, { search: (request, call) => search(context, reader, request, call) });
+}

@@ -1,0 +1,27 @@
+import { ClusterServiceDefinition } from '#proto/v1/cluster.js';
+import { DocumentServiceDefinition } from '#proto/v1/documents.js';
+import { IndexServiceDefinition } from '#proto/v1/indices.js';
+import { SearchServiceDefinition } from '#proto/v1/search.js';
+import type { ClusterView } from '#shared/cluster/cluster-view.js';
+import { serviceOfRole } from '#shared/cluster/role-service.js';
+import type { Service } from '#shared/rpc/service.js';
+import type { Transport } from '#shared/rpc/transport.js';
+
+/** What routes work with: the public API of this process's coordinator, or else of one in the cluster. */
+export interface Backend {
+  readonly documents: Service<typeof DocumentServiceDefinition>;
+  readonly search: Service<typeof SearchServiceDefinition>;
+  readonly indices: Service<typeof IndexServiceDefinition>;
+  readonly cluster: Service<typeof ClusterServiceDefinition>;
+  readonly view: ClusterView;
+}
+
+export function connectBackend(transport: Transport, view: ClusterView): Backend {
+  return {
+    documents: serviceOfRole(DocumentServiceDefinition, 'coordinator', transport, view),
+    search: serviceOfRole(SearchServiceDefinition, 'coordinator', transport, view),
+    indices: serviceOfRole(IndexServiceDefinition, 'coordinator', transport, view),
+    cluster: serviceOfRole(ClusterServiceDefinition, 'coordinator', transport, view),
+    view,
+  };
+}

@@ -1,0 +1,12 @@
+import type { IndexSelector } from '#proto/v1/common.js';
+import type { Params } from '../route.js';
+
+/** The indices named by the path part `name`, with the options that say how to resolve them. */
+export function readIndexSelector(params: Params, name = 'index'): IndexSelector {
+  return {
+    expressions: params.list(name) ?? [],
+    ignoreUnavailable: params.boolean('ignore_unavailable'),
+    allowNoIndices: params.boolean('allow_no_indices'),
+    expandWildcards: params.list('expand_wildcards') ?? [],
+  };
+}

@@ -1,0 +1,35 @@
+import type { ClusterView } from '#shared/cluster/cluster-view.js';
+import type { Transport } from '#shared/rpc/transport.js';
+import type { Logger } from '#shared/runtime/runtime.js';
+import { connectBackend } from './backend.js';
+import { RestServer } from './http/server.js';
+import { routes } from './routes/registry.js';
+
+export interface GatewayOptions {
+  readonly host: string;
+  /** Zero for any free port. */
+  readonly port: number;
+  readonly log: Logger;
+}
+
+export interface Gateway {
+  /** `host:port`, as bound. */
+  readonly address: string;
+  readonly port: number;
+  /** Starts answering. Requests that came earlier have waited for this. */
+  serve(node: { readonly transport: Transport; readonly view: ClusterView }): void;
+  /** Takes no more requests, and resolves once those under way are answered. */
+  stop(): Promise<void>;
+}
+
+/** Binds the port. Serving is a second step, because the node's record, and so its view, needs the address. */
+export async function startGateway({ host, port, log }: GatewayOptions): Promise<Gateway> {
+  const server = new RestServer(routes, log);
+  const bound = await server.listen(host, port);
+  return {
+    address: `${bound.family === 'IPv6' ? `[${bound.address}]` : bound.address}:${bound.port}`,
+    port: bound.port,
+    serve: ({ transport, view }) => server.serve(connectBackend(transport, view)),
+    stop: () => server.stop(),
+  };
+}

@@ -1,0 +1,28 @@
+import type { Route } from '../route.js';
+import { adminRoutes } from './admin.js';
+import { bulk } from './documents/bulk.js';
+import { createDocument } from './documents/create.js';
+import { deleteDocument } from './documents/delete.js';
+import { getDocument } from './documents/get.js';
+import { getSource } from './documents/get-source.js';
+import { indexDocument } from './documents/index-document.js';
+import { multiGet } from './documents/mget.js';
+import { updateDocument } from './documents/update.js';
+import { info } from './info.js';
+import { count } from './search/count.js';
+import { search } from './search/search.js';
+
+export const routes: readonly Route[] = [
+  info,
+  bulk,
+  indexDocument,
+  createDocument,
+  updateDocument,
+  deleteDocument,
+  getDocument,
+  getSource,
+  multiGet,
+  search,
+  count,
+  ...adminRoutes,
+];
