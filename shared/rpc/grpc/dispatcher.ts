@@ -1,0 +1,79 @@
+import { parsingError } from '../../errors/common.js';
+import { asPleiadError, PleiadError } from '../../errors/error.js';
+import type { Logger } from '../../runtime/runtime.js';
+import type { Call, MethodDefinition, Service, ServiceDefinition } from '../service.js';
+import { disconnected } from '../transport.js';
+import { laneOf, type Lane } from './lanes.js';
+import { encodeWithinLimit, pathOf } from './wire.js';
+
+interface ServedMethod {
+  readonly definition: MethodDefinition;
+  readonly lane: Lane;
+  handle(request: unknown, call?: Call): Promise<unknown>;
+}
+
+/** The methods that this node serves, by gRPC path. */
+export class Dispatcher {
+  /** Calls from other processes that a shutdown waits for. Control calls may be pending for ever, and do not count. */
+  runningWork = 0;
+  private readonly methods = new Map<string, ServedMethod>();
+  private draining = false;
+
+  constructor(
+    private readonly address: string,
+    private readonly log: Logger,
+  ) {}
+
+  add(definition: ServiceDefinition, service: Service<ServiceDefinition>): void {
+    for (const [name, method] of Object.entries(definition.methods)) {
+      const handle = (request: unknown, call?: Call): Promise<unknown> => service[name](request, call);
+      this.methods.set(pathOf(definition, method), { definition: method, lane: laneOf(definition), handle });
+    }
+  }
+
+  /** Refuses new work from other processes. Replication goes on, as the writes under way depend on it. */
+  startDraining(): void {
+    this.draining = true;
+  }
+
+  /** A call from this process. */
+  invoke(path: string, request: unknown, call?: Call): Promise<unknown> {
+    try {
+      return this.find(path).handle(request, call);
+    } catch (error) {
+      return Promise.reject(error as Error);
+    }
+  }
+
+  /** A call from another process. */
+  async dispatch(path: string, request: Buffer, call: Call): Promise<Buffer> {
+    const method = this.find(path);
+    if (this.draining && method.lane === 'general') throw disconnected(this.address, 'the node is stopping');
+    const work = method.lane === 'control' ? 0 : 1;
+    this.runningWork += work;
+    try {
+      const response = await method.handle(decodeRequest(method.definition, request), call);
+      return encodeWithinLimit(method.definition.responseType, response);
+    } catch (error) {
+      // A bug's stack does not cross the wire.
+      if (!(error instanceof PleiadError)) this.log.error({ err: error, path }, 'a call failed unexpectedly');
+      throw error;
+    } finally {
+      this.runningWork -= work;
+    }
+  }
+
+  private find(path: string): ServedMethod {
+    const method = this.methods.get(path);
+    if (!method) throw disconnected(this.address, `does not serve [${path}]`);
+    return method;
+  }
+}
+
+function decodeRequest(method: MethodDefinition, bytes: Buffer): unknown {
+  try {
+    return method.requestType.decode(bytes);
+  } catch (error) {
+    throw parsingError(`malformed request to [${method.name}]: ${asPleiadError(error).message}`);
+  }
+}

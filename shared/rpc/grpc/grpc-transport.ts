@@ -1,0 +1,136 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Logger } from '../../runtime/runtime.js';
+import { formatAddress, type Endpoint } from '../address.js';
+import type { Call, MethodDefinition, Service, ServiceDefinition } from '../service.js';
+import { disconnected, type Transport } from '../transport.js';
+import { Dispatcher } from './dispatcher.js';
+import { GrpcServer } from './grpc-server.js';
+import { laneOf } from './lanes.js';
+import { defaultLimits, type LinkLimits } from './limits.js';
+import { Listener } from './listener.js';
+import { OutboundLink } from './outbound-link.js';
+import { encodeWithinLimit, pathOf } from './wire.js';
+
+const DRAIN_POLL_MS = 10;
+
+export interface GrpcTransportOptions {
+  /** Port 0 is any that is free. */
+  readonly bind: Endpoint;
+  /** The host by which other nodes know this one. */
+  readonly publishHost: string;
+  readonly log: Logger;
+  readonly limits?: LinkLimits;
+}
+
+type Client = Service<ServiceDefinition>;
+
+/** Direct calls to this node's own address, and gRPC to every other. */
+export class GrpcTransport implements Transport {
+  readonly address: string;
+  private readonly limits: LinkLimits;
+  private readonly dispatcher: Dispatcher;
+  private readonly served: ServiceDefinition[] = [];
+  /** By address. Only a cache: a client finds its link anew at each call. */
+  private readonly clients = new Map<string, Map<ServiceDefinition, Client>>();
+  /** By lane and address. */
+  private readonly links = new Map<string, OutboundLink>();
+  /** Made when the first connection comes. */
+  private server: GrpcServer | undefined;
+  private closed = false;
+
+  static async listen(options: GrpcTransportOptions): Promise<GrpcTransport> {
+    return new GrpcTransport(await Listener.bind(options.bind), options);
+  }
+
+  private constructor(
+    private readonly listener: Listener,
+    { publishHost, log, limits = defaultLimits }: GrpcTransportOptions,
+  ) {
+    this.address = formatAddress({ host: publishHost, port: listener.port });
+    this.limits = limits;
+    this.dispatcher = new Dispatcher(this.address, log);
+    listener.accept(
+      (socket) => (this.server ??= this.createServer()).accept(socket),
+      (error) => log.warn({ err: error }, 'could not accept a connection'),
+    );
+  }
+
+  connect<Definition extends ServiceDefinition>(definition: Definition, address: string): Service<Definition> {
+    let clients = this.clients.get(address);
+    if (!clients) this.clients.set(address, (clients = new Map<ServiceDefinition, Client>()));
+    let client = clients.get(definition);
+    if (!client) clients.set(definition, (client = this.createClient(definition, address)));
+    return client as Service<Definition>;
+  }
+
+  serve<Definition extends ServiceDefinition>(definition: Definition, service: Service<Definition>): void {
+    this.dispatcher.add(definition, service as Client);
+    this.served.push(definition);
+    this.server?.exposeIfPublic(definition);
+  }
+
+  disconnect(address: string): void {
+    for (const link of this.links.values()) {
+      if (link.address === address) link.close('the node has left the cluster');
+    }
+  }
+
+  /** Refuses new work from other processes, and waits until the work under way is answered or the time is up. */
+  async drain(timeoutMs: number): Promise<void> {
+    this.dispatcher.startDraining();
+    const deadline = performance.now() + timeoutMs;
+    while ((this.dispatcher.runningWork > 0 || this.server?.hasUnsentReplies) && performance.now() < deadline) {
+      await sleep(DRAIN_POLL_MS);
+    }
+  }
+
+  /** Breaks every connection, in both directions. Calls within the process still work. */
+  close(): void {
+    if (this.closed) return;
+    this.closed = true;
+    this.links.forEach((link) => link.close('this node is stopping'));
+    this.server?.close();
+    this.listener.close();
+  }
+
+  private createServer(): GrpcServer {
+    const server = new GrpcServer(this.dispatcher, this.limits);
+    this.served.forEach((definition) => server.exposeIfPublic(definition));
+    return server;
+  }
+
+  private createClient(definition: ServiceDefinition, address: string): Client {
+    const client: Record<string, Client[string]> = {};
+    for (const [name, method] of Object.entries(definition.methods)) {
+      client[name] =
+        address === this.address
+          ? this.localMethod(definition, method)
+          : this.remoteMethod(definition, method, address);
+    }
+    return client;
+  }
+
+  private localMethod(definition: ServiceDefinition, method: MethodDefinition): Client[string] {
+    const path = pathOf(definition, method);
+    return (request: unknown, call?: Call) => this.dispatcher.invoke(path, request, call);
+  }
+
+  private remoteMethod(definition: ServiceDefinition, method: MethodDefinition, address: string): Client[string] {
+    const path = pathOf(definition, method);
+    const linkKey = `${laneOf(definition)} ${address}`;
+    return async (request: unknown, call?: Call) => {
+      const link = this.links.get(linkKey) ?? this.openLink(linkKey, address);
+      return method.responseType.decode(await link.call(path, encodeWithinLimit(method.requestType, request), call));
+    };
+  }
+
+  private openLink(key: string, address: string): OutboundLink {
+    if (this.closed) throw disconnected(address, 'this node is stopping');
+    const link = new OutboundLink(address, this.limits, () => {
+      this.links.delete(key);
+      this.clients.delete(address);
+    });
+    this.links.set(key, link);
+    return link;
+  }
+}
