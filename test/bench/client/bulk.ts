@@ -1,0 +1,90 @@
+import type { JsonObject } from '#shared/json/json.js';
+import type { Corpus } from '../corpora/corpus.js';
+import { BenchFailure } from '../failure.js';
+import { Random } from '../random.js';
+import { encodePost, timeClients } from './connection.js';
+import type { Server } from './server.js';
+
+export const BULK_CLIENTS = 2;
+const BATCH_DOCUMENTS = 5000;
+const UPDATE_EVERY = 5;
+const GENERATED_ID = Buffer.from('{"index":{}}\n');
+
+/** Bulk bodies, ready to send, and what they should leave behind. */
+export interface BulkLoad {
+  readonly index: string;
+  readonly mappings: JsonObject;
+  readonly bodies: readonly Buffer[];
+  readonly operations: number;
+  readonly liveDocuments: number;
+}
+
+export function withGeneratedIds(corpus: Corpus, operations = corpus.count): BulkLoad {
+  const { name, mappings } = corpus.source;
+  const bodies = batches(corpus, operations, () => GENERATED_ID);
+  return { index: name, mappings, bodies, operations, liveDocuments: operations };
+}
+
+/** Ids come in no order, and every fifth operation replaces the document of a random earlier one. */
+export function withOwnIds(corpus: Corpus, operations = corpus.count): BulkLoad {
+  const random = new Random(1);
+  let liveDocuments = 0;
+  const bodies = batches(corpus, operations, (position) => {
+    const isUpdate = (position + 1) % UPDATE_EVERY === 0;
+    const serial = isUpdate ? random.between(0, liveDocuments) : liveDocuments++;
+    return Buffer.from(`{"index":{"_id":"${scatteredId(serial)}"}}\n`);
+  });
+  const { name, mappings } = corpus.source;
+  return { index: `${name}-updates`, mappings, bodies, operations, liveDocuments };
+}
+
+/** Multiplying by an odd number permutes the 32-bit integers, so no two ids collide. */
+function scatteredId(serial: number): string {
+  return `doc-${(Math.imul(serial, 0x9e3779b1) >>> 0).toString(16).padStart(8, '0')}`;
+}
+
+function batches(corpus: Corpus, operations: number, action: (position: number) => Buffer): Buffer[] {
+  const bodies: Buffer[] = [];
+  for (let first = 0; first < operations; first += BATCH_DOCUMENTS) {
+    const lines: Buffer[] = [];
+    const end = Math.min(first + BATCH_DOCUMENTS, operations);
+    for (let position = first; position < end; position++) lines.push(action(position), corpus.line(position));
+    bodies.push(Buffer.concat(lines));
+  }
+  return bodies;
+}
+
+/** Fills a new index, and returns the operations a second, counting the time until all of them are searchable. */
+export async function bulkRate(server: Server, load: BulkLoad): Promise<number> {
+  await server.create(load.index, load.mappings);
+  const startMs = performance.now();
+  await sendBodies(server, load);
+  await server.call('POST', load.index, '_refresh');
+  const seconds = (performance.now() - startMs) / 1000;
+
+  const { count } = await server.call<{ count: number }>('GET', load.index, '_count');
+  if (count !== load.liveDocuments) {
+    throw new BenchFailure(`${server.name} holds ${count} documents of [${load.index}], not ${load.liveDocuments}.`);
+  }
+  return load.operations / seconds;
+}
+
+async function sendBodies(server: Server, load: BulkLoad): Promise<void> {
+  const path = server.path(load.index, '_bulk');
+  const unsent = load.bodies.values();
+  await timeClients(server.url, BULK_CLIENTS, async (connection) => {
+    for (const body of unsent) {
+      await connection.send(encodePost(server.url, path, 'application/x-ndjson', body));
+      if (!connection.excerpt.includes('"errors":false')) {
+        throw new BenchFailure(`${server.name} refused part of a bulk request: ${connection.excerpt}`);
+      }
+    }
+  });
+}
+
+/** Loads and settles a corpus, unless an earlier section has left it on the server. */
+export async function ensureLoaded(server: Server, corpus: Corpus): Promise<void> {
+  if (server.has(corpus.source.name)) return;
+  await bulkRate(server, withGeneratedIds(corpus));
+  await server.settle(corpus.source.name);
+}

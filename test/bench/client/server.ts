@@ -1,0 +1,75 @@
+import { randomUUID } from 'node:crypto';
+import type { JsonObject } from '#shared/json/json.js';
+import { BenchFailure } from '../failure.js';
+import { rest } from './rest.js';
+
+const SEGMENTS_MAX = 5;
+
+interface Statistics {
+  readonly segments: { readonly count: number };
+  readonly store: { readonly size_in_bytes: number };
+}
+
+/** A server under test. Indices go by short names here, and by a prefix of their own there. */
+export class Server {
+  private readonly prefix = `pleiad-bench-${randomUUID().slice(0, 8)}-`;
+  private readonly indices = new Set<string>();
+
+  private constructor(
+    readonly name: string,
+    readonly url: URL,
+    readonly isOpenSearch: boolean,
+  ) {}
+
+  static async connect(name: string, url: URL): Promise<Server> {
+    const { version } = await rest<{ version?: { distribution?: string } }>(url, 'GET', '/');
+    return new Server(name, url, version?.distribution === 'opensearch');
+  }
+
+  path(index: string, endpoint = ''): string {
+    return `/${this.prefix}${index}${endpoint && `/${endpoint}`}`;
+  }
+
+  call<Reply>(method: string, index: string, endpoint: string, body?: JsonObject): Promise<Reply> {
+    return rest(this.url, method, this.path(index, endpoint), body);
+  }
+
+  has(index: string): boolean {
+    return this.indices.has(index);
+  }
+
+  async create(index: string, mappings: JsonObject): Promise<void> {
+    const settings = {
+      'index.number_of_shards': 1,
+      'index.number_of_replicas': 0,
+      'index.translog.durability': 'request',
+      // OpenSearch 3 dropped BM25's constant factor of k1 + 1, which Elasticsearch and Pleiad keep.
+      'index.similarity.default.type': this.isOpenSearch ? 'LegacyBM25' : undefined,
+    };
+    await this.call('PUT', index, '', { settings, mappings });
+    this.indices.add(index);
+  }
+
+  /** Merges and flushes, so that no background work is left to disturb a measurement. */
+  async settle(index: string): Promise<void> {
+    await this.call('POST', index, `_forcemerge?max_num_segments=${SEGMENTS_MAX}`);
+    await this.call('POST', index, '_refresh');
+    await this.call('POST', index, '_flush');
+    const { count } = (await this.statistics(index)).segments;
+    if (count > SEGMENTS_MAX) throw new BenchFailure(`${this.name} has ${count} segments after a force merge.`);
+  }
+
+  async statistics(index: string): Promise<Statistics> {
+    const reply = await this.call<{ _all: { primaries: Statistics } }>('GET', index, '_stats');
+    return reply._all.primaries;
+  }
+
+  async delete(index: string): Promise<void> {
+    this.indices.delete(index);
+    await this.call('DELETE', index, '');
+  }
+
+  async deleteOwnIndices(): Promise<void> {
+    for (const index of this.indices) await this.delete(index);
+  }
+}

@@ -1,0 +1,57 @@
+import type { Bench, Section } from '../bench.js';
+import { BULK_CLIENTS, bulkRate, withGeneratedIds, withOwnIds, type BulkLoad } from '../client/bulk.js';
+import type { Server } from '../client/server.js';
+import type { Corpus, CorpusSource } from '../corpora/corpus.js';
+import { logs } from '../corpora/logs.js';
+import { text } from '../corpora/text.js';
+import { select } from '../options.js';
+import { printTable, progress, summaryCells, summaryHead } from '../report.js';
+import { alternate, summarize, type Rounds } from '../rounds.js';
+
+interface Workload {
+  readonly name: string;
+  readonly title: string;
+  readonly source: CorpusSource<unknown>;
+  readonly encode: (corpus: Corpus, operations?: number) => BulkLoad;
+}
+
+export const workloads: readonly Workload[] = [
+  { name: 'updates', title: 'text, own ids, a fifth updates', source: text, encode: withOwnIds },
+  { name: 'text', title: 'text, generated ids', source: text, encode: withGeneratedIds },
+  { name: 'logs', title: 'logs, generated ids', source: logs, encode: withGeneratedIds },
+];
+
+const WARMUP_SHARE = 0.3;
+
+export const load: Section = {
+  name: 'load',
+  async run(bench: Bench): Promise<void> {
+    const servers = await bench.servers();
+    const rows: string[][] = [];
+    for (const workload of select('workload', workloads, bench.options.workloads)) {
+      progress(`Bulk load: ${workload.title}`);
+      const corpus = bench.corpus(workload.source);
+      await warmUp(servers, workload.encode(corpus, Math.ceil(corpus.count * WARMUP_SHARE)));
+      const rounds = await race(servers, workload.encode(corpus), bench.options.rounds, corpus.source.name);
+      rows.push([workload.title, ...summaryCells(summarize(rounds))]);
+    }
+    printTable(`Bulk load, documents a second, ${BULK_CLIENTS} clients`, ['', ...summaryHead(servers)], rows);
+  },
+};
+
+async function warmUp(servers: Server[], bulkLoad: BulkLoad): Promise<void> {
+  for (const server of servers) {
+    await bulkRate(server, bulkLoad);
+    await server.delete(bulkLoad.index);
+  }
+}
+
+/** No round leaves merges running into the next. The last one leaves the index that later sections search. */
+function race(servers: Server[], bulkLoad: BulkLoad, rounds: number, searchedIndex: string): Promise<Rounds> {
+  return alternate(servers, rounds, async (server, round) => {
+    const rate = await bulkRate(server, bulkLoad);
+    if (round === rounds - 1 && bulkLoad.index === searchedIndex) await server.settle(bulkLoad.index);
+    else await server.delete(bulkLoad.index);
+    return rate;
+  });
+}
