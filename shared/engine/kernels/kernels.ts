@@ -1,0 +1,108 @@
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+
+/** A byte address in the shared memory. */
+export type Pointer = number;
+/** Points at a bit for each document of a window. */
+export type Bits = Pointer;
+/** Points at an f64 for each document of a window. */
+export type Scores = Pointer;
+/** Non-zero if any bit is left. */
+type AnyLeft = number;
+
+/** Kernels work in whole vectors, so they may read and write this far past the end of their data. */
+export const OVERRUN_BYTES = 64;
+
+/** The WebAssembly SIMD functions of ./assembly. */
+export interface Kernels {
+  copy(to: Pointer, from: Pointer, length: number): void;
+
+  clearBits(bits: Bits): void;
+  /** Sets the first `count` bits and clears the rest. */
+  fillBits(bits: Bits, count: number): void;
+  and(bits: Bits, other: Bits): AnyLeft;
+  andNot(bits: Bits, other: Bits): AnyLeft;
+  or(bits: Bits, other: Bits): void;
+  countBits(bits: Bits): number;
+  /** Writes the number of each set bit as a u16, and returns how many. */
+  listBits(bits: Bits, docs: Pointer): number;
+
+  /** Expands bit-packed values to u32. */
+  unpack(packed: Pointer, width: number, count: number, out: Pointer): void;
+  /** Replaces each u32 by `start` plus the sum of `value + bias` up to and including it. */
+  prefixSum(values: Pointer, count: number, start: number, bias: number): void;
+
+  /** Narrows `hits` to the u32 documents from index `from` that lie in the window at `base`, and selects those. */
+  selectSparse(docs: Pointer, from: number, base: number, hits: Bits, selection: Pointer): number;
+  /** Narrows `hits` to `docs`, and selects those. */
+  selectDense(docs: Bits, hits: Bits, selection: Pointer): number;
+  /** Sets the bit of each u32 document in a bit set that spans the segment. */
+  markDocs(docs: Pointer, count: number, bits: Pointer): void;
+  /** BM25 in single precision, operation for operation as Lucene has it. `frequencies` are packed, less one. */
+  scoreSelection(
+    selection: Pointer,
+    count: number,
+    frequencies: Pointer,
+    width: number,
+    norms: Pointer,
+    inverseNorms: Pointer,
+    weight: number,
+    lanes: Pointer,
+    scores: Scores,
+  ): void;
+
+  /**
+   * Makes a candidate of each position of the selected postings, less the term's `offset` in the phrase.
+   * `starts` gives each posting's first index among the packed position gaps, and `positions` points at index `origin`.
+   */
+  listCandidates(
+    selection: Pointer,
+    count: number,
+    starts: Pointer,
+    positions: Pointer,
+    width: number,
+    origin: number,
+    offset: number,
+    candidates: Pointer,
+  ): number;
+  /** Keeps the candidates that have this term at `offset`. The selection must be just the candidates' documents. */
+  keepCandidates(
+    selection: Pointer,
+    starts: Pointer,
+    positions: Pointer,
+    width: number,
+    origin: number,
+    offset: number,
+    candidates: Pointer,
+    count: number,
+  ): number;
+  /** Makes the candidates' documents the hits and the selection, with their frequencies packed at 32 bits. */
+  selectCandidates(candidates: Pointer, count: number, hits: Bits, selection: Pointer, frequencies: Pointer): number;
+
+  fillScores(hits: Bits, scores: Scores, score: number): void;
+  /** Adds the other hits to `hits`, and their scores to `scores`. */
+  addScores(hits: Bits, scores: Scores, otherHits: Bits, otherScores: Scores): void;
+  keepAbove(hits: Bits, scores: Scores, floor: number): AnyLeft;
+
+  /** Writes `min + step * integer` as f64 for each i32. */
+  widenIntegers(integers: Pointer, count: number, min: number, step: number, values: Pointer): void;
+  widenFloats(floats: Pointer, count: number, values: Pointer): void;
+  /** Narrows `hits` to the documents whose f64 lies in `[min, max]`. */
+  keepInRange(hits: Bits, values: Pointer, min: number, max: number): AnyLeft;
+
+  /** Decodes an LZ4 block until at least `wanted` bytes are out. */
+  decompress(block: Pointer, out: Pointer, wanted: number): void;
+}
+
+export function loadKernels(memory: WebAssembly.Memory): Kernels {
+  const code = readFileSync(createRequire(import.meta.url).resolve('#built/kernels.wasm'));
+  return new WebAssembly.Instance(new WebAssembly.Module(code), { env: { memory } }).exports as unknown as Kernels;
+}
+
+const MEMORY_UNIT_BYTES = 65_536;
+
+/** Only the parts that get used become resident. */
+export function createMemory(bytes: number): WebAssembly.Memory {
+  const units = Math.ceil((bytes + OVERRUN_BYTES) / MEMORY_UNIT_BYTES);
+  return new WebAssembly.Memory({ initial: units, maximum: units, shared: true });
+}

@@ -1,0 +1,104 @@
+import { bitWidth } from '../../encoding/byte-writer.js';
+import { DoubleList, IntList } from '../../encoding/lists.js';
+import { WINDOW_DOCS, WINDOW_SHIFT, windowsFor } from '../../kernels/window.js';
+import type { FileWriter } from '../file/file-writer.js';
+import type { Extent } from '../file/pages.js';
+import * as format from './format.js';
+
+const STEPS_MAX = 2 ** 31 - 1;
+
+/** Writes a column in the layout of ./format.ts. */
+export class ColumnWriter {
+  private readonly table: Float64Array;
+  private window = 0;
+  private readonly counts = new Int32Array(WINDOW_DOCS);
+  private readonly values = new DoubleList();
+  private readonly residuals = new IntList();
+  private readonly steps = new IntList();
+
+  constructor(
+    private readonly out: FileWriter,
+    private readonly segmentDocs: number,
+  ) {
+    this.table = new Float64Array(windowsFor(segmentDocs) * format.ENTRY_SLOTS);
+  }
+
+  /** Documents ascend, and so do the values of each. */
+  add(doc: number, value: number, residual: number): void {
+    while (doc >>> WINDOW_SHIFT > this.window) this.writeBlock();
+    this.counts[doc & (WINDOW_DOCS - 1)]++;
+    this.values.push(value);
+    this.residuals.push(residual);
+  }
+
+  finish(): Extent {
+    while (this.window < windowsFor(this.segmentDocs)) this.writeBlock();
+    return this.out.section(this.table);
+  }
+
+  private writeBlock(): void {
+    const entry = this.table.subarray(this.window * format.ENTRY_SLOTS);
+    entry[format.OFFSET] = this.out.position;
+    entry[format.VALUE_COUNT] = this.values.length;
+    entry[format.COUNT_WIDTH] = this.writeCounts();
+    this.writeValues(entry);
+    const residuals = this.residuals.view();
+    if (residuals.some((residual) => residual !== 0)) {
+      entry[format.HAS_RESIDUALS] = 1;
+      this.out.array(Int16Array.from(residuals));
+    }
+    this.out.drain();
+    this.counts.fill(0);
+    this.values.length = this.residuals.length = 0;
+    this.window++;
+  }
+
+  private writeCounts(): number {
+    const docs = Math.min(WINDOW_DOCS, this.segmentDocs - this.window * WINDOW_DOCS);
+    let anyBits = 0;
+    for (let doc = 0; doc < docs; doc++) anyBits |= this.counts[doc];
+    if (anyBits === 1 && this.values.length === docs) return format.ONE_EACH;
+    this.out.packed(this.counts, docs, bitWidth(anyBits));
+    return bitWidth(anyBits);
+  }
+
+  private writeValues(entry: Float64Array): void {
+    const values = this.values.view();
+    let min = Infinity;
+    let max = -Infinity;
+    for (let i = 0; i < values.length; i++) {
+      min = Math.min(min, values[i]);
+      max = Math.max(max, values[i]);
+    }
+    entry[format.MIN] = min;
+    entry[format.MAX] = max;
+    if (values.length === 0) return;
+
+    const step = Number.isSafeInteger(max - min) ? commonStep(values, min) : undefined;
+    if (step !== undefined && (max - min) / step <= STEPS_MAX) {
+      entry[format.STEP] = step;
+      entry[format.VALUE_WIDTH] = bitWidth((max - min) / step);
+      this.steps.length = 0;
+      for (let i = 0; i < values.length; i++) this.steps.push((values[i] - min) / step);
+      this.out.packed(this.steps.values, values.length, entry[format.VALUE_WIDTH]);
+    } else {
+      const single = values.every((value) => Math.fround(value) === value);
+      entry[format.VALUE_WIDTH] = single ? format.F32_WIDTH : format.F64_WIDTH;
+      this.out.array(single ? new Float32Array(values) : values);
+    }
+  }
+}
+
+/** The greatest common divisor of the distances from `min`. Undefined unless all values are safe integers. */
+function commonStep(values: Float64Array, min: number): number | undefined {
+  let step = 0;
+  for (let i = 0; i < values.length; i++) {
+    if (!Number.isSafeInteger(values[i])) return undefined;
+    for (let other = values[i] - min; step !== 1 && other !== 0;) {
+      const remainder = step % other;
+      step = other;
+      other = remainder;
+    }
+  }
+  return Math.max(step, 1);
+}

@@ -1,0 +1,53 @@
+import type { Pointer } from '../../kernels/kernels.js';
+import { WINDOW_DOCS, windowsFor } from '../../kernels/window.js';
+import type { ColumnInfo } from '../directory.js';
+import type { PagedFile } from '../file/paged-file.js';
+import { ColumnCursor } from './column-cursor.js';
+import * as format from './format.js';
+
+/** One field's column in one segment. It knows each window's bounds without reading it. Deleted documents count. */
+export class Column {
+  readonly windowCount: number;
+  /** Infinity and -Infinity if there is no value, here and for a window. */
+  readonly min: number = Infinity;
+  readonly max: number = -Infinity;
+  private readonly table: Float64Array;
+
+  constructor(
+    readonly file: PagedFile,
+    info: ColumnInfo,
+    readonly docCount: number,
+  ) {
+    this.table = new Float64Array(file.read(info.table).buffer);
+    this.windowCount = windowsFor(docCount);
+    for (let window = 0; window < this.windowCount; window++) {
+      this.min = Math.min(this.min, this.minIn(window));
+      this.max = Math.max(this.max, this.maxIn(window));
+    }
+  }
+
+  /** A cursor lives in the workspace, so only as long as its scope. `values` is where it decodes to. */
+  cursor(values: Pointer = this.file.workspace.allocate(WINDOW_DOCS * 8)): ColumnCursor {
+    return new ColumnCursor(this, values);
+  }
+
+  minIn(window: number): number {
+    return this.slot(window, format.MIN);
+  }
+
+  maxIn(window: number): number {
+    return this.slot(window, format.MAX);
+  }
+
+  valueCountIn(window: number): number {
+    return this.slot(window, format.VALUE_COUNT);
+  }
+
+  hasOneEachIn(window: number): boolean {
+    return this.slot(window, format.COUNT_WIDTH) === format.ONE_EACH;
+  }
+
+  slot(window: number, slot: number): number {
+    return this.table[window * format.ENTRY_SLOTS + slot];
+  }
+}

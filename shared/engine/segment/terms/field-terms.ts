@@ -1,0 +1,47 @@
+import type { Pointer } from '../../kernels/kernels.js';
+import { WINDOW_DOCS } from '../../kernels/window.js';
+import type { TermsInfo } from '../directory.js';
+import type { PagedFile } from '../file/paged-file.js';
+import { PostingsCursor, type TermEntry } from '../postings/postings-cursor.js';
+import { TermCursor } from './term-cursor.js';
+import { TermIndex } from './term-index.js';
+
+/** One field's dictionary, postings and norms in one segment. It has at least one term. */
+export class FieldTerms {
+  private readonly index: TermIndex;
+  private readonly finder: TermCursor;
+
+  constructor(
+    readonly file: PagedFile,
+    readonly info: TermsInfo,
+  ) {
+    this.index = new TermIndex(file, info);
+    this.finder = this.cursor();
+  }
+
+  cursor(): TermCursor {
+    return new TermCursor(this.file, this.info, this.index);
+  }
+
+  find(term: Uint8Array): TermEntry | undefined {
+    const { finder } = this;
+    return finder.seek(term) ? { docFrequency: finder.docFrequency, pointer: finder.pointer } : undefined;
+  }
+
+  /** The term that an ordinal stands for. Ascending ordinals are the fastest. */
+  termAt(ordinal: number): Buffer {
+    this.finder.seekRank(ordinal);
+    return this.finder.term();
+  }
+
+  postings(entry: TermEntry): PostingsCursor {
+    return new PostingsCursor(this.file, this.info.shape, entry);
+  }
+
+  /** A view of a window's norms. Undefined if the field has none. */
+  norms(window: number): Pointer | undefined {
+    const { norms } = this.info;
+    const start = window * WINDOW_DOCS;
+    return norms && this.file.view(norms.offset + start, Math.min(WINDOW_DOCS, norms.length - start));
+  }
+}
