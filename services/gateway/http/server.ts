@@ -1,0 +1,129 @@
+import type { ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import Fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest } from 'fastify';
+import { illegalArgument } from '#shared/errors/common.js';
+import { PleiadError } from '#shared/errors/error.js';
+import { CancellationSource } from '#shared/rpc/cancellation.js';
+import type { Logger } from '#shared/runtime/runtime.js';
+import type { Backend } from '../backend.js';
+import type { Method, Route } from '../route.js';
+import { hasBody, NO_BYTES, readBody } from './body.js';
+import { type PathParts, type Query, RequestParams } from './params.js';
+import { PLAIN, readPresentation, type Rendered, renderReply, renderThrown } from './presentation.js';
+import { HttpRequest } from './request.js';
+import { send } from './response.js';
+
+const METHODS: readonly Method[] = ['GET', 'HEAD', 'POST', 'PUT', 'DELETE'];
+/** Node's limit on a request's head is the only one that a part of the path needs. */
+const PATH_PART_LENGTH_MAX = 16 * 1024;
+const RECEIVE_MS_MAX = 600_000;
+const DRAIN_MS_MAX = 10_000;
+
+/** Fastify routes and manages connections. Bodies and replies bypass it: they are bytes that it has no need to see. */
+export class RestServer {
+  private readonly app: FastifyInstance;
+  private backend: Backend | undefined;
+  private readonly served: Promise<Backend | undefined>;
+  private settleServed: (backend: Backend | undefined) => void = () => {};
+  private isDraining = false;
+
+  constructor(
+    routes: readonly Route[],
+    private readonly log: Logger,
+  ) {
+    this.served = new Promise((resolve) => (this.settleServed = resolve));
+    this.app = Fastify({
+      exposeHeadRoutes: false,
+      return503OnClosing: false,
+      requestTimeout: RECEIVE_MS_MAX,
+      routerOptions: { ignoreTrailingSlash: true, maxParamLength: PATH_PART_LENGTH_MAX },
+      frameworkErrors: (error, _request, reply) => send(reply.raw, renderThrown(illegalArgument(error.message), PLAIN)),
+    });
+    for (const method of METHODS) this.app.addHttpMethod(method, { hasBody: false, overrideExisting: true });
+    for (const route of routes) this.add(route);
+    this.app.setNotFoundHandler((request, reply) => this.refuseUnrouted(request, reply.hijack().raw));
+  }
+
+  async listen(host: string, port: number): Promise<AddressInfo> {
+    try {
+      await this.app.listen({ host, port });
+    } catch (error) {
+      const { code, message } = error as NodeJS.ErrnoException;
+      const why = code === 'EADDRINUSE' ? 'the port is already in use; choose another with http.port' : message;
+      throw new PleiadError(500, 'bind_http_exception', `cannot serve HTTP on ${host}:${port}: ${why}`);
+    }
+    return this.app.server.address() as AddressInfo;
+  }
+
+  serve(backend: Backend): void {
+    this.backend = backend;
+    this.settleServed(backend);
+  }
+
+  async stop(): Promise<void> {
+    this.isDraining = true;
+    this.settleServed(undefined);
+    const cutOff = setTimeout(() => this.app.server.closeAllConnections(), DRAIN_MS_MAX);
+    await this.app.close();
+    clearTimeout(cutOff);
+  }
+
+  private add(route: Route): void {
+    const handler = (request: FastifyRequest, reply: FastifyReply): void => {
+      const response = reply.hijack().raw;
+      if (hasEmptyPart(request.params as PathParts)) this.refuseUnrouted(request, response);
+      else void this.answer(route, request, response);
+    };
+    for (const endpoint of route.endpoints) {
+      const [method, url] = endpoint.split(' ');
+      this.app.route({ method, url, handler });
+    }
+  }
+
+  private async answer(route: Route, { raw, params, query }: FastifyRequest, response: ServerResponse): Promise<void> {
+    const cancellation = new CancellationSource();
+    response.on('close', () => response.writableEnded || cancellation.cancel());
+    let presentation = PLAIN;
+    let rendered: Rendered;
+    try {
+      const parameters = new RequestParams(params as PathParts, query as Query);
+      presentation = readPresentation(parameters);
+      const request = new HttpRequest(raw, parameters, hasBody(raw) ? await readBody(raw) : NO_BYTES);
+      const work = route.prepare(request);
+      request.finish();
+      rendered = renderReply(await work(this.backend ?? (await this.firstBackend()), { cancellation }), presentation);
+    } catch (error) {
+      if (!(error instanceof PleiadError))
+        this.log.error({ err: error, url: raw.url }, 'a request failed unexpectedly');
+      rendered = renderThrown(error, presentation);
+    }
+    if (this.isDraining) response.setHeader('Connection', 'close');
+    send(response, rendered);
+  }
+
+  private async firstBackend(): Promise<Backend> {
+    const backend = await this.served;
+    if (backend === undefined) throw new PleiadError(503, 'node_closed_exception', 'the node stopped while starting');
+    return backend;
+  }
+
+  private refuseUnrouted({ method, url }: FastifyRequest, response: ServerResponse): void {
+    const allowed = METHODS.filter((other) => {
+      const found = this.app.findRoute({ method: other, url });
+      return found !== null && !hasEmptyPart(found.params);
+    });
+    const what = `uri [${url}] and method [${method}]`;
+    if (allowed.length === 0) {
+      return send(response, renderReply({ status: 400, json: { error: `no handler found for ${what}` } }, PLAIN));
+    }
+    const json = { error: `Incorrect HTTP method for ${what}, allowed: [${allowed.join(', ')}]`, status: 405 };
+    response.setHeader('Allow', allowed.join(','));
+    send(response, renderReply({ status: 405, json }, PLAIN));
+  }
+}
+
+/** The router lets `/:index` match `/`, but `DELETE /` names no index. */
+function hasEmptyPart(parts: PathParts): boolean {
+  for (const name in parts) if (parts[name] === '') return true;
+  return false;
+}

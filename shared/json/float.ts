@@ -1,0 +1,52 @@
+// Elasticsearch prints numbers as Java does: the fewest digits that read back to the same value, at least one of them
+// after the point, and scientific notation outside [10^-3, 10^7).
+
+const PLAIN_MIN = 1e-3;
+const PLAIN_LIMIT = 1e7;
+/** Nine significant digits tell any two floats apart. */
+const FLOAT_DIGITS_MAX = 9;
+
+/** The shortest decimal that rounds to the same 32-bit float: 1.1 for 1.100000023841858. Keeps the order of floats. */
+export function shortestFloat(value: number): number {
+  const float = Math.fround(value);
+  if (float === 0 || !Number.isFinite(float)) return float;
+  return isPlain(float) ? fewestDecimals(float) : fewestDigits(float);
+}
+
+/** As JSON. What JSON has no number for is a string, such as `"Infinity"`. */
+export function encodeDouble(value: number): string {
+  if (isPlain(value)) return Number.isInteger(value) ? `${value}.0` : String(value);
+  if (value === 0) return Object.is(value, -0) ? '-0.0' : '0.0';
+  if (!Number.isFinite(value)) return `"${value}"`;
+  const [digits, exponent] = value.toExponential().split('e');
+  return `${digits}${digits.includes('.') ? '' : '.0'}E${Number(exponent)}`;
+}
+
+export function encodeFloat(value: number): string {
+  return encodeDouble(shortestFloat(value));
+}
+
+function isPlain(value: number): boolean {
+  return Math.abs(value) >= PLAIN_MIN && Math.abs(value) < PLAIN_LIMIT;
+}
+
+/** Arithmetic only, since every score comes this way. `scale` stays below 10^12, where the product is exact. */
+function fewestDecimals(float: number): number {
+  for (let scale = 10; ; scale *= 10) {
+    const candidate = roundHalfEven(float * scale) / scale;
+    if (Math.fround(candidate) === float) return candidate;
+  }
+}
+
+function roundHalfEven(value: number): number {
+  const rounded = Math.round(value);
+  return rounded - value === 0.5 && rounded % 2 !== 0 ? rounded - 1 : rounded;
+}
+
+function fewestDigits(float: number): number {
+  for (let digits = 2; digits < FLOAT_DIGITS_MAX; digits++) {
+    const candidate = Number(float.toPrecision(digits));
+    if (Math.fround(candidate) === float) return candidate;
+  }
+  return Number(float.toPrecision(FLOAT_DIGITS_MAX));
+}
