@@ -1,0 +1,54 @@
+import type { RankedDoc, ShardQueryResponse } from '#proto/internal/data.js';
+import type { Hit } from '#proto/v1/search.js';
+import { asPleiadError } from '#shared/errors/error.js';
+import { boundedMap } from '../bounded-map.js';
+import type { ShardAnswer, ShardReader, ShardRefusal } from '../read/shard-reader.js';
+import type { Winner } from './merge-hits.js';
+
+export const CONCURRENT_SHARDS_MAX = 64;
+
+export type Queried = ShardAnswer<ShardQueryResponse>;
+
+export interface Fetched {
+  readonly hits: Hit[];
+  /** The shards whose hits are left out. */
+  readonly refusals: ShardRefusal[];
+}
+
+/** Loads the winners, and releases every context. It cannot be cancelled, since that would leave some held. */
+export async function fetchHits(
+  reader: ShardReader,
+  queried: readonly Queried[],
+  winners: readonly Winner[],
+  timeoutMs: number | undefined,
+): Promise<Fetched> {
+  const wanted = queried.map((answer) => ({ answer, docs: [] as RankedDoc[] }));
+  for (const { source, doc } of winners) wanted[source].docs.push(doc);
+
+  const refusals: ShardRefusal[] = [];
+  const loaded = await boundedMap(wanted, CONCURRENT_SHARDS_MAX, async ({ answer, docs }): Promise<Hit[]> => {
+    const { shard, node, value } = answer;
+    if (docs.length === 0 || value.contextId === undefined) {
+      release(reader, answer);
+      return [];
+    }
+    try {
+      return (await reader.dataOn(node).fetch({ contextId: value.contextId, docs }, { timeoutMs })).hits;
+    } catch (error) {
+      refusals.push({ shard, node, error: asPleiadError(error) });
+      return [];
+    }
+  });
+
+  const taken = queried.map(() => 0);
+  return { hits: winners.flatMap(({ source }) => loaded[source].at(taken[source]++) ?? []), refusals };
+}
+
+/** Nobody waits for this. If it does not arrive, the context expires. */
+export function release(reader: ShardReader, { node, value: { contextId } }: Queried): void {
+  if (contextId === undefined) return;
+  reader
+    .dataOn(node)
+    .fetch({ contextId, docs: [] })
+    .catch(() => {});
+}

@@ -1,0 +1,102 @@
+import { IngestServiceDefinition } from '#proto/internal/ingest.js';
+import type { BulkRequest, BulkResponse, WriteItem } from '#proto/v1/documents.js';
+import type { IndexServiceDefinition } from '#proto/v1/indices.js';
+import { checkBlocks } from '#shared/cluster/blocks.js';
+import { serviceOfRole } from '#shared/cluster/role-service.js';
+import { indexNotFound, rejected, validationFailed } from '#shared/errors/common.js';
+import { type PleiadError, toFailure } from '#shared/errors/error.js';
+import type { Service } from '#shared/rpc/service.js';
+import { parseActiveShards } from '#shared/settings/index-settings.js';
+import type { CoordinatorContext } from '../context.js';
+import { awaitLeader } from '../readiness.js';
+import { createMissingIndices } from './auto-create.js';
+import { Bulk } from './bulk.js';
+import { IdGenerator } from './id-generator.js';
+import { runPipelines } from './pipelines.js';
+import { groupByShard, type ShardBatch } from './shard-batches.js';
+import { RETRY_MS_MAX, type WriteOptions, writeToShard } from './shard-write.js';
+import { faultOf } from './validate.js';
+
+const DEFAULT_TIMEOUT_MS = 60_000;
+const IN_FLIGHT_BYTES_MAX = 256 * 1024 * 1024;
+/** Roughly what an item and its result take besides the source. */
+const ITEM_OVERHEAD_BYTES = 300;
+
+export class BulkWriter {
+  private readonly ids: IdGenerator;
+  private readonly ingest: Service<typeof IngestServiceDefinition>;
+  private inFlightBytes = 0;
+
+  constructor(
+    private readonly context: CoordinatorContext,
+    private readonly indices: Service<typeof IndexServiceDefinition>,
+    private readonly inFlightBytesMax = IN_FLIGHT_BYTES_MAX,
+  ) {
+    this.ids = new IdGenerator(context.runtime.clock, context.runtime.random);
+    this.ingest = serviceOfRole(IngestServiceDefinition, 'ingest', context.transport, context.view);
+  }
+
+  /** Goes on if the caller leaves, so that what is written does not depend on when a connection broke. */
+  async bulk(request: BulkRequest): Promise<BulkResponse> {
+    if (request.items.length === 0) throw validationFailed('no requests added');
+    const bytes = request.items.reduce((sum, item) => sum + sizeOf(item), 0);
+    // A request on its own is always taken, or its retries could never succeed.
+    if (this.inFlightBytes > 0 && this.inFlightBytes + bytes > this.inFlightBytesMax) {
+      const load = `[${this.inFlightBytes}] bytes of writes are under way, and the limit is [${this.inFlightBytesMax}]`;
+      throw rejected(`rejected execution of a write of [${bytes}] bytes: ${load}`);
+    }
+    this.inFlightBytes += bytes;
+    try {
+      return await this.run(request);
+    } finally {
+      this.inFlightBytes -= bytes;
+    }
+  }
+
+  private async run(request: BulkRequest): Promise<BulkResponse> {
+    const { runtime, view } = this.context;
+    const startMs = runtime.clock.elapsed();
+    const timeoutMs = timeoutOf(request);
+    const options: WriteOptions = {
+      refresh: request.refresh,
+      activeCopies:
+        request.waitForActiveShards === undefined ? undefined : parseActiveShards(request.waitForActiveShards),
+      deadlineMs: startMs + timeoutMs,
+    };
+    if (view.leader === undefined) await awaitLeader(view, timeoutMs);
+    checkBlocks(view.state, undefined, 'write');
+
+    const bulk = new Bulk(request.items);
+    await runPipelines(bulk, this.ingest);
+    bulk.forEachPending((item, slot) => {
+      const fault = faultOf(item) ?? (item.requireAlias ? notAnAlias(item.index) : undefined);
+      if (fault !== undefined) bulk.fail(slot, toFailure(fault));
+    });
+    await createMissingIndices(bulk, view, this.indices, timeoutMs);
+    await Promise.all(groupByShard(bulk, view.state, this.ids).map((batch) => this.write(bulk, batch, options)));
+    return { tookMs: Math.floor(runtime.clock.elapsed() - startMs), items: bulk.results };
+  }
+
+  private async write(bulk: Bulk, batch: ShardBatch, options: WriteOptions): Promise<void> {
+    try {
+      bulk.settle(batch.slots, await writeToShard(this.context, batch, options));
+    } catch (error) {
+      const failure = toFailure(error);
+      for (const slot of batch.slots) bulk.fail(slot, failure);
+    }
+  }
+}
+
+/** A negative timeout asks for none, and gets the longest there is. */
+function timeoutOf({ timeoutMs = DEFAULT_TIMEOUT_MS }: BulkRequest): number {
+  return timeoutMs < 0 ? RETRY_MS_MAX : Math.min(timeoutMs, RETRY_MS_MAX);
+}
+
+function sizeOf({ source, update }: WriteItem): number {
+  return ITEM_OVERHEAD_BYTES + source.length + (update?.upsert?.length ?? 0);
+}
+
+function notAnAlias(name: string): PleiadError {
+  const reason = `no such index [${name}] and [require_alias] request flag is [true] and [${name}] is not an alias`;
+  return indexNotFound(name, reason);
+}
