@@ -4,6 +4,7 @@ import type { Logger } from '../../runtime/runtime.js';
 import type { Call, MethodDefinition, Service, ServiceDefinition } from '../service.js';
 import { disconnected } from '../transport.js';
 import { laneOf, type Lane } from './lanes.js';
+import type { Traffic } from './traffic.js';
 import { encodeWithinLimit, pathOf } from './wire.js';
 
 interface ServedMethod {
@@ -21,6 +22,7 @@ export class Dispatcher {
 
   constructor(
     private readonly address: string,
+    private readonly traffic: Traffic,
     private readonly log: Logger,
   ) {}
 
@@ -47,13 +49,14 @@ export class Dispatcher {
 
   /** A call from another process. */
   async dispatch(path: string, request: Buffer, call: Call): Promise<Buffer> {
+    this.traffic.received(request);
     const method = this.find(path);
     if (this.draining && method.lane === 'general') throw disconnected(this.address, 'the node is stopping');
     const work = method.lane === 'control' ? 0 : 1;
     this.runningWork += work;
     try {
       const response = await method.handle(decodeRequest(method.definition, request), call);
-      return encodeWithinLimit(method.definition.responseType, response);
+      return this.traffic.sent(encodeWithinLimit(method.definition.responseType, response));
     } catch (error) {
       // A bug's stack does not cross the wire.
       if (!(error instanceof PleiadError)) this.log.error({ err: error, path }, 'a call failed unexpectedly');

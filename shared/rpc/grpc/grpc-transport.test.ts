@@ -92,6 +92,23 @@ describe('between nodes', () => {
     expect((await Promise.all(replies)).map(Number)).toEqual([...replies.keys()]);
   });
 
+  test('counts what crosses', async () => {
+    const { client, caller, server } = await pair({ run: async () => Buffer.alloc(7) });
+    await Promise.all([client.run(hello), client.run(hello)]);
+    expect(caller.stats()).toMatchObject({
+      sentMessages: 2,
+      sentBytes: 10,
+      receivedBytes: 14,
+      outboundConnectionsTotal: 1,
+    });
+    expect(server.stats()).toMatchObject({
+      receivedMessages: 2,
+      receivedBytes: 10,
+      sentBytes: 14,
+      inboundConnections: 1,
+    });
+  });
+
   test('carries a message of over 100 MB both ways', async () => {
     const { client } = await pair(echo);
     const large = Buffer.alloc(110 * 1024 * 1024, 'pleiad');

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { TransportStats } from '#proto/v1/nodes.js';
 import type { Logger } from '../../runtime/runtime.js';
 import { formatAddress, type Endpoint } from '../address.js';
 import type { Call, MethodDefinition, Service, ServiceDefinition } from '../service.js';
@@ -9,6 +10,7 @@ import { laneOf } from './lanes.js';
 import { defaultLimits, type LinkLimits } from './limits.js';
 import { Listener } from './listener.js';
 import { OutboundLink } from './outbound-link.js';
+import { Traffic } from './traffic.js';
 import { encodeWithinLimit, pathOf } from './wire.js';
 
 const DRAIN_POLL_MS = 10;
@@ -27,6 +29,8 @@ type Client = Service<ServiceDefinition>;
 /** Direct calls to this node's own address, and gRPC to every other. */
 export class GrpcTransport implements Transport {
   readonly address: string;
+  readonly boundAddress: string;
+  private readonly traffic = new Traffic();
   private readonly limits: LinkLimits;
   private readonly dispatcher: Dispatcher;
   private readonly served: ServiceDefinition[] = [];
@@ -36,6 +40,7 @@ export class GrpcTransport implements Transport {
   private readonly links = new Map<string, OutboundLink>();
   /** Made when the first connection comes. */
   private server: GrpcServer | undefined;
+  private linksOpened = 0;
   private closed = false;
 
   static async listen(options: GrpcTransportOptions): Promise<GrpcTransport> {
@@ -44,11 +49,12 @@ export class GrpcTransport implements Transport {
 
   private constructor(
     private readonly listener: Listener,
-    { publishHost, log, limits = defaultLimits }: GrpcTransportOptions,
+    { bind, publishHost, log, limits = defaultLimits }: GrpcTransportOptions,
   ) {
     this.address = formatAddress({ host: publishHost, port: listener.port });
+    this.boundAddress = formatAddress({ host: bind.host, port: listener.port });
     this.limits = limits;
-    this.dispatcher = new Dispatcher(this.address, log);
+    this.dispatcher = new Dispatcher(this.address, this.traffic, log);
     listener.accept(
       (socket) => (this.server ??= this.createServer()).accept(socket),
       (error) => log.warn({ err: error }, 'could not accept a connection'),
@@ -73,6 +79,14 @@ export class GrpcTransport implements Transport {
     for (const link of this.links.values()) {
       if (link.address === address) link.close('the node has left the cluster');
     }
+  }
+
+  stats(): TransportStats {
+    return {
+      ...this.traffic,
+      inboundConnections: this.listener.openConnections,
+      outboundConnectionsTotal: this.linksOpened,
+    };
   }
 
   /** Refuses new work from other processes, and waits until the work under way is answered or the time is up. */
@@ -120,7 +134,8 @@ export class GrpcTransport implements Transport {
     const linkKey = `${laneOf(definition)} ${address}`;
     return async (request: unknown, call?: Call) => {
       const link = this.links.get(linkKey) ?? this.openLink(linkKey, address);
-      return method.responseType.decode(await link.call(path, encodeWithinLimit(method.requestType, request), call));
+      const response = await link.call(path, this.traffic.sent(encodeWithinLimit(method.requestType, request)), call);
+      return method.responseType.decode(this.traffic.received(response));
     };
   }
 
@@ -131,6 +146,7 @@ export class GrpcTransport implements Transport {
       this.clients.delete(address);
     });
     this.links.set(key, link);
+    this.linksOpened++;
     return link;
   }
 }

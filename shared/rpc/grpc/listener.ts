@@ -21,6 +21,10 @@ export class Listener {
     return (this.server.address() as AddressInfo).port;
   }
 
+  get openConnections(): number {
+    return this.sockets.size;
+  }
+
   accept(onSocket: (socket: Socket) => void, onError: (error: Error) => void): void {
     this.server.on('error', onError);
     this.server.on('connection', (socket) => {
