@@ -1,0 +1,60 @@
+# `make run ARGS="-E http.port=9201"` passes arguments on. So do test, demo, bench and soak.
+ARGS ?=
+
+BIN := node_modules/.bin
+INSTALLED := node_modules/.installed
+GENERATED := generated/.generated
+KERNELS := dist/kernels.wasm
+
+.PHONY: build run test lint format cluster demo bench soak clean nats-server
+.DELETE_ON_ERROR:
+
+build: $(GENERATED) $(KERNELS)
+	@npm run --silent transpile
+
+run: build
+	@exec node dist/services/host/main.js $(ARGS)
+
+test: build nats-server
+	$(BIN)/vitest run $(ARGS)
+
+lint: $(GENERATED)
+	$(BIN)/eslint .
+	$(BIN)/prettier --check .
+	$(BIN)/tsc
+	$(BIN)/buf lint
+
+format: $(INSTALLED)
+	$(BIN)/prettier --write --log-level warn .
+
+cluster: build nats-server
+	@exec node scripts/cluster.js
+
+demo: build
+	@node dist/test/bench/demo.js $(ARGS)
+
+bench: build
+	@node dist/test/bench/main.js $(ARGS)
+
+soak: build
+	@node dist/test/simulation/soak.js $(ARGS)
+
+# Leaves data and dependencies alone.
+clean:
+	node scripts/clean.js
+
+nats-server:
+	@scripts/ensure-nats.sh
+
+# The package's own `prepare` script would build everything a second time.
+$(INSTALLED): package-lock.json
+	@command -v node >/dev/null || { echo "Pleiad needs Node.js 20.15 or later: https://nodejs.org" >&2; exit 1; }
+	npm $(if $(wildcard node_modules),install --no-save,ci) --include=dev --ignore-scripts --no-audit --no-fund
+	@touch $@
+
+$(GENERATED): $(INSTALLED) buf.gen.yaml $(shell find proto)
+	@npm run --silent generate
+	@touch $@
+
+$(KERNELS): $(INSTALLED) $(shell find shared/engine/kernels/assembly)
+	@npm run --silent kernels

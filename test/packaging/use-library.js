@@ -1,0 +1,10 @@
+// What a user's own test does. The process must then exit by itself.
+import assert from 'node:assert/strict';
+import * as pleiad from 'pleiad';
+import { exercise } from './exercise.js';
+
+assert.deepEqual(Object.keys(pleiad), ['start']);
+const node = await pleiad.start();
+await exercise(node.url);
+await node.stop();
+setTimeout(() => assert.fail(`still running: ${process.getActiveResourcesInfo()}`), 10_000).unref();
