@@ -1,0 +1,42 @@
+#!/usr/bin/env node
+import { PleiadError } from '#shared/errors/error.js';
+import { parseCommandLine, settingsOf, usage } from './command-line.js';
+import { isSystemError } from './start-failure.js';
+import { version } from './version.js';
+
+/** A stop that takes longer is cut short, which loses no more than `kill -9` does. */
+const STOP_TIMEOUT_MS = 60_000;
+
+/** A repeated signal changes nothing: a terminal and a parent process often both send one. */
+function stopSignal(): Promise<void> {
+  return new Promise((resolve) => {
+    for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => resolve());
+  });
+}
+
+async function main(): Promise<void> {
+  const commandLine = parseCommandLine(process.argv.slice(2));
+  if (commandLine.help) return console.log(usage());
+  if (commandLine.version) return console.log(`pleiad ${version}`);
+
+  const settings = await settingsOf(commandLine, process.env);
+  const { startNode } = await import('./node.js');
+  const toldToStop = stopSignal();
+  void toldToStop.then(() => setTimeout(() => fail('the node did not stop in time'), STOP_TIMEOUT_MS));
+  const node = await startNode(settings);
+  await toldToStop;
+  await node.stop();
+  process.exit(0);
+}
+
+function fail(reason: string): never {
+  console.error(`pleiad: ${reason.replace(/\s*[\r\n]\s*/g, ' ')}`);
+  process.exit(1);
+}
+
+try {
+  await main();
+} catch (error) {
+  if (error instanceof PleiadError || isSystemError(error)) fail(error.message);
+  throw error;
+}

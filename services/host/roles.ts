@@ -1,0 +1,51 @@
+// Each role's code is imported only by a node that has the role.
+import type { Broadcast } from '#shared/cluster/broadcast.js';
+import type { Membership } from '#shared/cluster/membership/membership.js';
+import type { Transport } from '#shared/rpc/transport.js';
+import type { Disk } from '#shared/runtime/disk.js';
+import type { Runtime } from '#shared/runtime/runtime.js';
+import type { Settings } from '#shared/settings/setting.js';
+import { nodeSettings } from './settings/node-settings.js';
+import { hasRole, isWholeCluster } from './settings/resolve-settings.js';
+import type { Teardown } from './teardown.js';
+
+/** What the services are made from. Each takes the part that it needs. */
+export interface NodeContext {
+  readonly settings: Settings;
+  readonly runtime: Runtime;
+  readonly transport: Transport;
+  readonly broadcast: Broadcast;
+  readonly view: Membership;
+  readonly disk: Disk;
+  readonly dataPath: string;
+}
+
+/** The master comes last, so that whatever it decides finds the node's other services there. */
+export async function startRoles(context: NodeContext, teardown: Teardown): Promise<void> {
+  const { settings } = context;
+  if (hasRole(settings, 'ingest')) (await import('../ingest/index.js')).startIngest(context);
+  if (hasRole(settings, 'coordinator')) (await import('../coordinator/index.js')).startCoordinator(context);
+  if (hasRole(settings, 'data')) await startDataRole(context, teardown);
+  if (hasRole(settings, 'master')) await startMasterRole(context, teardown);
+}
+
+async function startDataRole(context: NodeContext, teardown: Teardown): Promise<void> {
+  const { startData } = await import('../data/index.js');
+  const data = await startData(context);
+  teardown.add(() => data.stop());
+}
+
+async function startMasterRole(context: NodeContext, teardown: Teardown): Promise<void> {
+  const { settings, view } = context;
+  const [{ openCoordination }, { startMaster }] = await Promise.all([
+    import('../master/coordination/index.js'),
+    import('../master/index.js'),
+  ]);
+  const initialMasterNodes = isWholeCluster(settings)
+    ? [view.localNode.name]
+    : settings.get(nodeSettings.initialMasterNodes);
+  const coordination = await openCoordination({ ...context, membership: view, initialMasterNodes });
+  teardown.add(() => coordination.stop());
+  const master = startMaster({ ...context, coordinate: (placement) => coordination.start(placement) });
+  teardown.add(() => master.stop());
+}

@@ -1,0 +1,10 @@
+import { dataSettings } from '#shared/settings/data-settings.js';
+import type { Setting } from '#shared/settings/setting.js';
+import { nodeSettings } from './node-settings.js';
+
+const groups: Record<string, Setting<unknown>>[] = [nodeSettings, dataSettings];
+
+/** Every setting that a node takes at start, by name. `node.attr.*` comes on top. */
+export const knownSettings: ReadonlyMap<string, Setting<unknown>> = new Map(
+  groups.flatMap((group) => Object.values(group)).map((setting) => [setting.key, setting]),
+);
