@@ -19,20 +19,26 @@ export const logClasses: QueryClass<LogLine>[] = [
     },
   },
   aggregationClass('histogram', 'date_histogram', () => ({
-    hours: { date_histogram: { field: '@timestamp', calendar_interval: 'hour' } },
+    hours: dateHistogram({ calendar_interval: 'hour' }),
   })),
   aggregationClass('terms-avg', 'terms with avg', (random) => ({
     top: { terms: { field: random.pick(TERM_FIELDS) }, aggs: { time: { avg: { field: 'response_time' } } } },
   })),
   aggregationClass('histogram-terms-sum', 'date_histogram with terms and sum under it', (random) => ({
     days: {
-      date_histogram: { field: '@timestamp', calendar_interval: 'day' },
+      // In UTC, OpenSearch 3.5 takes a shortcut that fails with a 500 on most of these.
+      ...dateHistogram({ calendar_interval: 'day', time_zone: 'Europe/Paris' }),
       aggs: {
         top: { terms: { field: random.pick(['status', 'method']) }, aggs: { sent: { sum: { field: 'bytes' } } } },
       },
     },
   })),
 ];
+
+/** Without empty buckets, since OpenSearch 3.5 sometimes adds some past the end of the range. */
+function dateHistogram(options: JsonObject): JsonObject {
+  return { date_histogram: { field: '@timestamp', min_doc_count: 1, ...options } };
+}
 
 /** Aggregates 3 to 15 days, which is three tenths of the corpus on average. */
 function aggregationClass(name: string, title: string, aggs: (random: Random) => JsonObject): QueryClass<LogLine> {

@@ -10,6 +10,14 @@ export interface QueryClass<Doc = unknown> {
   draw(corpus: Corpus<Doc>, random: Random): JsonObject | undefined;
 }
 
+/** A class's search bodies, and the index that they go to. */
+export interface QuerySet {
+  readonly name: string;
+  readonly title: string;
+  readonly index: string;
+  readonly bodies: readonly string[];
+}
+
 const DRAWS_PER_QUERY_MAX = 20;
 
 /** Up to `count` distinct search bodies. A small corpus may hold fewer. */

@@ -1,26 +1,17 @@
-import type { JsonObject } from '#shared/json/json.js';
 import type { Bench, Section } from '../bench.js';
 import { ensureLoaded } from '../client/bulk.js';
-import { encodeSearches, SEARCH_ENDPOINT, searchRate } from '../client/search.js';
+import { encodeSearches, searchRate } from '../client/search.js';
 import type { Server } from '../client/server.js';
-import { BenchFailure } from '../failure.js';
 import { select, type Options } from '../options.js';
-import { disagreement, type SearchReply } from '../queries/agreement.js';
+import { checkAnswers } from '../queries/check-answers.js';
 import { queryClasses } from '../queries/classes.js';
-import { drawQueries, type QueryClass } from '../queries/query-class.js';
+import { drawQueries, type QueryClass, type QuerySet } from '../queries/query-class.js';
 import { printTable, progress, summaryCells, summaryHead } from '../report.js';
 import { alternate, geometricMean, summarize } from '../rounds.js';
 
-const COMPARED_QUERIES = 50;
 const WARMUP_CLIENTS = 4;
 /** A compiler that has seen every class early does not have to undo its work later. */
 const WARMUP_PASSES = 4;
-
-interface QuerySet {
-  readonly title: string;
-  readonly index: string;
-  readonly bodies: readonly string[];
-}
 
 export const search: Section = {
   name: 'search',
@@ -31,13 +22,12 @@ export const search: Section = {
     const sets: QuerySet[] = [];
     for (const queryClass of select('class', queryClasses, options.classes)) {
       const set = await prepare(bench, servers, queryClass);
-      if (peer) await checkAgreement(pleiad, peer, set);
-      sets.push(set);
+      const differs = peer && !(await checkAnswers(pleiad, peer, set));
+      sets.push(differs ? { ...set, title: `ANSWERS DIFFER: ${set.title}` } : set);
     }
     if (peer) await warmUp(peer, sets, options.peerWarmupMs);
     await warmUp(pleiad, sets, options.warmupMs);
     for (const clients of options.clients) await race(servers, sets, clients, options);
-    if (peer) console.log(`The answers agree on a sample of up to ${COMPARED_QUERIES} queries of each class.`);
   },
 };
 
@@ -46,20 +36,7 @@ async function prepare(bench: Bench, servers: Server[], queryClass: QueryClass):
   for (const server of servers) await ensureLoaded(server, corpus);
   const bodies = drawQueries(queryClass, corpus, bench.options.queries);
   progress(`Drew ${bodies.length} distinct queries: ${queryClass.title}`);
-  return { title: queryClass.title, index: corpus.source.name, bodies };
-}
-
-async function checkAgreement(pleiad: Server, peer: Server, { title, index, bodies }: QuerySet): Promise<void> {
-  let matches = 0;
-  for (const body of bodies.slice(0, COMPARED_QUERIES)) {
-    const ask = (server: Server): Promise<SearchReply> =>
-      server.call('POST', index, SEARCH_ENDPOINT, JSON.parse(body) as JsonObject);
-    const [ours, theirs] = await Promise.all([ask(pleiad), ask(peer)]);
-    const difference = disagreement(ours, theirs);
-    if (difference) throw new BenchFailure(`THE ANSWERS DIFFER, Pleiad's against the peer's\n${body}\n${difference}`);
-    matches += ours.hits.total.value;
-  }
-  if (matches === 0) throw new BenchFailure(`No query of [${title}] matches a document, so none can be compared.`);
+  return { name: queryClass.name, title: queryClass.title, index: corpus.source.name, bodies };
 }
 
 async function warmUp(server: Server, sets: QuerySet[], totalMs: number): Promise<void> {
