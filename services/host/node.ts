@@ -88,7 +88,8 @@ function openForRequests({ view, runtime, dataPath }: NodeContext, ports: Ports,
   // Added last, so done first: the requests under way still need every service.
   teardown.add(async () => {
     runtime.log.info('stopping');
-    await Promise.all([http?.gateway.stop(), transport.drain(DRAIN_MS_MAX)]);
+    await http?.gateway.stop();
+    await transport.drain(DRAIN_MS_MAX);
   });
 
   const { id, roles, version } = view.localNode;

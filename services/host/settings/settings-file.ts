@@ -11,7 +11,7 @@ export async function settingsFromFile(path: string, environment: NodeJS.Process
     const expand = (_key: unknown, value: unknown): unknown =>
       typeof value === 'string' ? expandVariables(value, environment) : value;
     // The failsafe schema keeps every value as it is spelt: a node named 007 or 1.10 is no number.
-    const tree: unknown = parse(text, expand, { schema: 'failsafe' }) ?? {};
+    const tree: unknown = parse(text, expand, { schema: 'failsafe' }) || {};
     if (typeof tree !== 'object' || Array.isArray(tree)) throw illegalArgument('expected lines of [name: value]');
     return settingsFromTree(tree as object);
   } catch (error) {
