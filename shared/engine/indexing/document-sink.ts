@@ -41,3 +41,13 @@ export const BARE_TERMS: TermsShape = { frequencies: false, positions: false, no
 export const FIELD_NAMES = '_field_names';
 
 export const TERM_BYTES_MAX = 32_766;
+
+/** What all of `shapes` keep. They differ where a mapping has turned something off, such as norms. */
+export function commonShape(shapes: readonly TermsShape[]): TermsShape {
+  return {
+    frequencies: shapes.every((shape) => shape.frequencies),
+    positions: shapes.every((shape) => shape.positions),
+    norms: shapes.every((shape) => shape.norms),
+    ordinals: shapes.every((shape) => shape.ordinals),
+  };
+}

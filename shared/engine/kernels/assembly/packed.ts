@@ -6,5 +6,5 @@ export function packedAt(packed: usize, width: u32, index: u32): u32 {
 
 export function setBit(bits: usize, index: u32): void {
   const at = bits + (index >> 3);
-  store<u8>(at, load<u8>(at) | (1 << (index & 7)));
+  store<u8>(at, (<u32>load<u8>(at)) | (1 << (index & 7)));
 }

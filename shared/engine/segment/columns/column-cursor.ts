@@ -54,7 +54,7 @@ export class ColumnCursor {
   }
 
   /** The value of a document, numbered within the segment, in a column that has one for each. */
-  valueOf(doc: number): number {
+  onlyValueOf(doc: number): number {
     this.load(doc >>> WINDOW_SHIFT);
     return this.values[doc & (WINDOW_DOCS - 1)];
   }

@@ -11,6 +11,7 @@ export class PagedFile {
 
   /** Points at up to `BUFFER_BYTES` of the file, until this thread's next read of any file. Seldom copies. */
   view(offset: number, length: number): Pointer {
+    if (length === 0) return this.workspace.seam;
     const page = Math.floor(offset / PAGE_BYTES);
     const start = offset - page * PAGE_BYTES;
     if (start + length <= PAGE_BYTES) return this.source.address(page) + start;

@@ -16,3 +16,9 @@ export interface Extent {
   readonly offset: number;
   readonly length: number;
 }
+
+/** Views of the pages of what a sink was given. */
+export function splitPages(run: Uint8Array): Uint8Array[] {
+  const count = Math.ceil(run.length / PAGE_BYTES);
+  return Array.from({ length: count }, (_, page) => run.subarray(page * PAGE_BYTES, (page + 1) * PAGE_BYTES));
+}

@@ -1,5 +1,5 @@
 /**
- * What is kept of a document to be returned. Each length is one u16 or u32, so that it can be filled in afterwards.
+ * What is kept of a document to be returned.
  *
  *   record = id length: u16 | id | routing length: u32 | routing | fields length: u32 | fields: JSON | source
  *

@@ -38,6 +38,11 @@ export class FieldTerms {
     return new PostingsCursor(this.file, this.info.shape, entry);
   }
 
+  /** A copy of every document's norm. Empty if the field has none. */
+  allNorms(): Uint8Array {
+    return this.info.norms === undefined ? new Uint8Array(0) : this.file.read(this.info.norms);
+  }
+
   /** A view of a window's norms. Undefined if the field has none. */
   norms(window: number): Pointer | undefined {
     const { norms } = this.info;

@@ -1,0 +1,134 @@
+// Documents are analysed a batch at a time as they arrive, and many batches become one segment at a refresh.
+// In between, a batch is one flat buffer, so it moves from thread to thread at no cost. It is never stored.
+import { asBuffer } from '../encoding/byte-reader.js';
+import { readRecord, type StoredDocument } from '../segment/stored/record.js';
+import type { TermsShape } from './document-sink.js';
+import type { TermList } from './term-hash.js';
+
+/** A document's slot is its place in the batch. One that was refused keeps its slot, and has no values. */
+export interface AnalyzedBatch extends Records {
+  readonly terms: readonly AnalyzedTerms[];
+  readonly numbers: readonly AnalyzedNumbers[];
+}
+
+interface Records {
+  readonly records: Uint8Array;
+  /** By slot, and then the end. */
+  readonly recordStarts: Int32Array;
+}
+
+export interface AnalyzedTerms extends TermList {
+  readonly field: string;
+  readonly shape: TermsShape;
+  /** The documents that have the field. Document `slots[i]` has `tokens[tokenStarts[i]..tokenStarts[i + 1])`. */
+  readonly slots: Int32Array;
+  readonly tokenStarts: Int32Array;
+  /** For each of `slots`: how many positions are taken. */
+  readonly lengths: Int32Array;
+  /** Term numbers. */
+  readonly tokens: Int32Array;
+  /** For each of `tokens`, if the shape has positions. */
+  readonly positions: Int32Array;
+}
+
+/** One entry in each array for each value, by slot and then ascending. */
+export interface AnalyzedNumbers {
+  readonly field: string;
+  readonly slots: Int32Array;
+  readonly values: Float64Array;
+  readonly residuals: Int32Array;
+}
+
+export type PackedBatch = Uint8Array<ArrayBuffer>;
+
+interface Header {
+  readonly terms: Pick<AnalyzedTerms, 'field' | 'shape'>[];
+  readonly numbers: string[];
+}
+
+/** Each array follows its length in bytes, and starts at a multiple of this. */
+const ALIGNMENT = 8;
+
+const padded = (bytes: number): number => Math.ceil(bytes / ALIGNMENT) * ALIGNMENT;
+
+export function packBatch({ records, recordStarts, terms, numbers }: AnalyzedBatch): PackedBatch {
+  const header: Header = {
+    terms: terms.map(({ field, shape }) => ({ field, shape })),
+    numbers: numbers.map(({ field }) => field),
+  };
+  const arrays: ArrayBufferView[] = [records, recordStarts, Buffer.from(JSON.stringify(header))];
+  for (const { bytes, starts, slots, tokenStarts, lengths, tokens, positions } of terms) {
+    arrays.push(bytes, starts, slots, tokenStarts, lengths, tokens, positions);
+  }
+  for (const { slots, values, residuals } of numbers) arrays.push(slots, values, residuals);
+
+  const packed = Buffer.allocUnsafeSlow(arrays.reduce((sum, array) => sum + ALIGNMENT + padded(array.byteLength), 0));
+  let at = 0;
+  for (const { buffer, byteOffset, byteLength } of arrays) {
+    packed.writeUInt32LE(byteLength, at);
+    packed.set(new Uint8Array(buffer, byteOffset, byteLength), at + ALIGNMENT);
+    at += ALIGNMENT + padded(byteLength);
+  }
+  return packed;
+}
+
+/** Its arrays are views of `packed`. */
+export function unpackBatch(packed: PackedBatch): AnalyzedBatch {
+  const read = new ArrayReader(packed);
+  const records = read.records();
+  const header = JSON.parse(asBuffer(read.bytes()).toString()) as Header;
+  const terms = header.terms.map(({ field, shape }) => ({
+    field,
+    shape,
+    bytes: read.bytes(),
+    starts: read.integers(),
+    slots: read.integers(),
+    tokenStarts: read.integers(),
+    lengths: read.integers(),
+    tokens: read.integers(),
+    positions: read.integers(),
+  }));
+  const numbers = header.numbers.map((field) => ({
+    field,
+    slots: read.integers(),
+    values: read.doubles(),
+    residuals: read.integers(),
+  }));
+  return { ...records, terms, numbers };
+}
+
+/** What a segment will hold for the document in `slot`. Its source is a view of `packed`. */
+export function documentIn(packed: PackedBatch, slot: number): StoredDocument {
+  const { records, recordStarts } = new ArrayReader(packed).records();
+  return readRecord(asBuffer(records), recordStarts[slot], recordStarts[slot + 1]);
+}
+
+class ArrayReader {
+  private readonly packed: Buffer;
+  private at = 0;
+
+  constructor(packed: PackedBatch) {
+    this.packed = asBuffer(packed);
+  }
+
+  records(): Records {
+    return { records: this.bytes(), recordStarts: this.integers() };
+  }
+
+  bytes(): Uint8Array {
+    const length = this.packed.readUInt32LE(this.at);
+    const start = this.at + ALIGNMENT;
+    this.at = start + padded(length);
+    return this.packed.subarray(start, start + length);
+  }
+
+  integers(): Int32Array {
+    const { buffer, byteOffset, length } = this.bytes();
+    return new Int32Array(buffer, byteOffset, length / 4);
+  }
+
+  doubles(): Float64Array {
+    const { buffer, byteOffset, length } = this.bytes();
+    return new Float64Array(buffer, byteOffset, length / 8);
+  }
+}

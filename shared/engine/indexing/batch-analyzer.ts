@@ -1,0 +1,103 @@
+import type { Json, JsonObject } from '#shared/json/json.js';
+import { stringify } from '#shared/json/stringify.js';
+import { ByteWriter } from '../encoding/byte-writer.js';
+import { IntList } from '../encoding/lists.js';
+import type { Mapping, MappingAdditions } from '../mapping/mapping.js';
+import { ID, ROUTING } from '../segment/metadata-fields.js';
+import { writeRecord } from '../segment/stored/record.js';
+import { packBatch, type PackedBatch } from './analyzed-batch.js';
+import { BARE_TERMS, type DocumentSink, type NumberSink, type TermSink, type TermsShape } from './document-sink.js';
+import { type FieldBuffer, NumbersBuffer, TermsBuffer } from './field-buffers.js';
+
+/** Parses and analyses documents into one batch. Each call of `add` or `skip` takes the next slot. */
+export class BatchAnalyzer implements DocumentSink {
+  private readonly termsByField = new Map<string, TermsBuffer>();
+  private readonly numbersByField = new Map<string, NumbersBuffer>();
+  private readonly records: ByteWriter;
+  private readonly recordStarts = new IntList();
+  private readonly additions: MappingAdditions;
+
+  // Of the current document.
+  private readonly open: FieldBuffer[] = [];
+  private stored: Map<string, Json[]> | undefined;
+
+  constructor(
+    private readonly mapping: Mapping,
+    expectedBytes = 1024,
+  ) {
+    this.records = new ByteWriter(expectedBytes);
+    this.recordStarts.push(0);
+    this.additions = mapping.newAdditions();
+  }
+
+  /** Throws if the document is refused, which leaves its slot empty. */
+  add(id: string, routing: string | undefined, json: Buffer): void {
+    let isKept = false;
+    try {
+      this.terms(ID, BARE_TERMS).addText(id);
+      if (routing !== undefined) this.terms(ROUTING, BARE_TERMS).addText(routing);
+      const source = this.mapping.parse(id, json, this, this.additions);
+      const fields = this.stored && stringify(Object.fromEntries(this.stored));
+      writeRecord(this.records, { id, routing, fields, source });
+      isKept = true;
+    } finally {
+      this.endDocument(isKept);
+    }
+  }
+
+  skip(): void {
+    this.endDocument(false);
+  }
+
+  /** The mapping of the fields that the batch brought. Undefined if there are none. */
+  newFields(): JsonObject | undefined {
+    return this.additions.toJson();
+  }
+
+  finish(): PackedBatch {
+    return packBatch({
+      records: this.records.view(),
+      recordStarts: this.recordStarts.view(),
+      terms: [...this.termsByField.values()].filter((buffer) => !buffer.isEmpty).map((buffer) => buffer.finish()),
+      numbers: [...this.numbersByField.values()].filter((buffer) => !buffer.isEmpty).map((buffer) => buffer.finish()),
+    });
+  }
+
+  terms(field: string, shape: TermsShape): TermSink {
+    let buffer = this.termsByField.get(field);
+    if (buffer === undefined) this.termsByField.set(field, (buffer = new TermsBuffer(field, shape)));
+    // A document that was refused may have mapped the field as another type.
+    if (buffer.isEmpty) buffer.shape = shape;
+    this.opened(buffer);
+    return buffer;
+  }
+
+  numbers(field: string): NumberSink {
+    let buffer = this.numbersByField.get(field);
+    if (buffer === undefined) this.numbersByField.set(field, (buffer = new NumbersBuffer(field)));
+    this.opened(buffer);
+    return buffer;
+  }
+
+  store(field: string, value: Json): void {
+    const values = (this.stored ??= new Map<string, Json[]>()).get(field);
+    if (values === undefined) this.stored.set(field, [value]);
+    else values.push(value);
+  }
+
+  private opened(buffer: FieldBuffer): void {
+    if (!buffer.isOpen) this.open.push(buffer);
+    buffer.isOpen = true;
+  }
+
+  private endDocument(isKept: boolean): void {
+    const slot = this.recordStarts.length - 1;
+    for (let buffer = this.open.pop(); buffer !== undefined; buffer = this.open.pop()) {
+      buffer.isOpen = false;
+      if (isKept) buffer.keepDocument(slot);
+      else buffer.dropDocument();
+    }
+    this.stored = undefined;
+    this.recordStarts.push(this.records.length);
+  }
+}

@@ -1,0 +1,145 @@
+// What one field gathers while a batch is analysed.
+import { illegalArgument } from '#shared/errors/common.js';
+import { ByteWriter } from '../encoding/byte-writer.js';
+import { DoubleList, IntList } from '../encoding/lists.js';
+import { type Numeric, residualOf } from '../numeric.js';
+import type { AnalyzedNumbers, AnalyzedTerms } from './analyzed-batch.js';
+import { type NumberSink, TERM_BYTES_MAX, type TermSink, type TermsShape } from './document-sink.js';
+import { TermHash } from './term-hash.js';
+
+const POSITION_MAX = 2 ** 31 - 129;
+const INITIAL_CAPACITY = 16;
+
+export interface FieldBuffer {
+  /** Whether the current document has asked for the field. */
+  isOpen: boolean;
+  keepDocument(slot: number): void;
+  dropDocument(): void;
+}
+
+const encoded = new ByteWriter();
+
+export class TermsBuffer implements TermSink, FieldBuffer {
+  isOpen = false;
+  lastPosition = -1;
+  private length = 0;
+
+  private readonly hash = new TermHash();
+  private readonly slots = new IntList(INITIAL_CAPACITY);
+  private readonly tokenStarts = new IntList(INITIAL_CAPACITY);
+  private readonly lengths = new IntList(INITIAL_CAPACITY);
+  private readonly tokens = new IntList(INITIAL_CAPACITY);
+  private readonly positions = new IntList(INITIAL_CAPACITY);
+
+  constructor(
+    private readonly field: string,
+    public shape: TermsShape,
+  ) {
+    this.tokenStarts.push(0);
+  }
+
+  get isEmpty(): boolean {
+    return this.tokens.length === 0;
+  }
+
+  add(bytes: Uint8Array, length: number, position: number): void {
+    if (length > TERM_BYTES_MAX || position > POSITION_MAX) throw this.refuse(length);
+    this.tokens.push(this.hash.add(bytes, 0, length));
+    if (this.shape.positions) this.positions.push(position);
+    // Synonyms share a position, and make a document no longer.
+    if (position !== this.lastPosition) this.length++;
+    this.lastPosition = position;
+  }
+
+  addText(text: string): void {
+    encoded.length = 0;
+    encoded.text(text);
+    this.add(encoded.bytes, encoded.length, this.lastPosition + 1);
+  }
+
+  keepDocument(slot: number): void {
+    if (this.length > 0) {
+      this.slots.push(slot);
+      this.tokenStarts.push(this.tokens.length);
+      this.lengths.push(this.length);
+    }
+    this.length = 0;
+    this.lastPosition = -1;
+  }
+
+  dropDocument(): void {
+    this.tokens.length = this.tokenStarts.values[this.slots.length];
+    this.positions.length = Math.min(this.positions.length, this.tokens.length);
+    this.length = 0;
+    this.lastPosition = -1;
+  }
+
+  finish(): AnalyzedTerms {
+    return {
+      field: this.field,
+      shape: this.shape,
+      ...this.hash.list(),
+      slots: this.slots.view(),
+      tokenStarts: this.tokenStarts.view(),
+      lengths: this.lengths.view(),
+      tokens: this.tokens.view(),
+      positions: this.positions.view(),
+    };
+  }
+
+  private refuse(length: number): Error {
+    if (length <= TERM_BYTES_MAX)
+      return illegalArgument(`field [${this.field}] has a position above [${POSITION_MAX}]`);
+    const limit = `${length} bytes, where ${TERM_BYTES_MAX} are allowed`;
+    return illegalArgument(`Document contains at least one immense term in field="${this.field}": ${limit}`);
+  }
+}
+
+export class NumbersBuffer implements NumberSink, FieldBuffer {
+  isOpen = false;
+
+  private readonly slots = new IntList(INITIAL_CAPACITY);
+  private readonly values = new DoubleList();
+  private readonly residuals = new IntList(INITIAL_CAPACITY);
+
+  constructor(private readonly field: string) {}
+
+  get isEmpty(): boolean {
+    return this.values.length === 0;
+  }
+
+  add(value: Numeric): void {
+    this.values.push(typeof value === 'number' ? value : Number(value));
+    this.residuals.push(residualOf(value));
+  }
+
+  keepDocument(slot: number): void {
+    if (this.values.length - this.slots.length > 1) this.sortFrom(this.slots.length);
+    while (this.slots.length < this.values.length) this.slots.push(slot);
+  }
+
+  dropDocument(): void {
+    this.values.length = this.residuals.length = this.slots.length;
+  }
+
+  finish(): AnalyzedNumbers {
+    return {
+      field: this.field,
+      slots: this.slots.view(),
+      values: this.values.view(),
+      residuals: this.residuals.view(),
+    };
+  }
+
+  private sortFrom(start: number): void {
+    const values = this.values.view().subarray(start);
+    const residuals = this.residuals.view().subarray(start);
+    if (residuals.every((residual) => residual === 0)) return void values.sort();
+    const longs = Array.from(values, (value, i) => ({ value, residual: residuals[i] }));
+    longs.sort((a, b) => a.value - b.value || a.residual - b.residual);
+    longs.forEach(({ value, residual }, i) => {
+      values[i] = value;
+      residuals[i] = residual;
+    });
+  }
+}

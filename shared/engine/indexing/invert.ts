@@ -1,0 +1,131 @@
+// Turns one field's tokens, which come by document, into postings, which go by term. That is a counting sort.
+import { IntList } from '../encoding/lists.js';
+import { normOf } from '../segment/postings/norms.js';
+import type { PostingsWriter } from '../segment/postings/postings-writer.js';
+import type { SegmentWriter } from '../segment/segment-writer.js';
+import type { AnalyzedTerms } from './analyzed-batch.js';
+import { commonShape } from './document-sink.js';
+import { sortTerms } from './sort-terms.js';
+import { TermHash } from './term-hash.js';
+
+/** What one batch has of a field, and the segment's document for each of its slots; -1 for one that is left out. */
+export interface Share<Values> {
+  readonly values: Values;
+  readonly docOf: Int32Array;
+}
+
+/** The occurrences of term `t` are `[starts[t], starts[t + 1])`, by document and then by position. */
+interface Occurrences {
+  readonly starts: Int32Array;
+  readonly docs: Int32Array;
+  readonly positions: Int32Array | undefined;
+}
+
+/** Overwrites the shares' tokens. */
+export function invert(writer: SegmentWriter, field: string, shares: readonly Share<AnalyzedTerms>[]): void {
+  const shape = commonShape(shares.map(({ values }) => values.shape));
+  const hash = new TermHash();
+  for (const { values } of shares) renumber(values, hash);
+  const terms = hash.list();
+  const occurrences = gather(shares, hash.size, shape.positions);
+
+  const ranks = new Int32Array(hash.size);
+  writer.writeTerms(field, shape, shape.norms ? normsOf(shares, writer.docCount) : undefined, (dictionary) => {
+    const order = sortTerms(terms);
+    for (let i = 0; i < order.length; i++) {
+      const term = order[i];
+      addPostings(dictionary.postings, occurrences, term);
+      ranks[term] = dictionary.finishTerm(terms.bytes, terms.starts[term], terms.starts[term + 1]);
+    }
+  });
+  if (shape.ordinals) writeOrdinals(writer, field, shares, ranks);
+}
+
+/** Replaces a batch's own term numbers by the segment's. */
+function renumber({ bytes, starts, tokens }: AnalyzedTerms, hash: TermHash): void {
+  const numbers = new Int32Array(starts.length - 1);
+  for (let term = 0; term < numbers.length; term++) numbers[term] = hash.add(bytes, starts[term], starts[term + 1]);
+  for (let i = 0; i < tokens.length; i++) tokens[i] = numbers[tokens[i]];
+}
+
+function gather(shares: readonly Share<AnalyzedTerms>[], termCount: number, hasPositions: boolean): Occurrences {
+  // Counts go two places up. Summing leaves each start one place up, and placing the tokens moves it home.
+  const starts = new Int32Array(termCount + 2);
+  for (const share of shares) countTokens(share, starts);
+  for (let term = 2; term < starts.length; term++) starts[term] += starts[term - 1];
+  const total = starts[termCount + 1];
+  const occurrences = {
+    starts,
+    docs: new Int32Array(total),
+    positions: hasPositions ? new Int32Array(total) : undefined,
+  };
+  for (const share of shares) placeTokens(share, occurrences);
+  return occurrences;
+}
+
+function countTokens(
+  { values: { slots, tokenStarts, tokens }, docOf }: Share<AnalyzedTerms>,
+  starts: Int32Array,
+): void {
+  for (let i = 0; i < slots.length; i++) {
+    if (docOf[slots[i]] < 0) continue;
+    for (let token = tokenStarts[i]; token < tokenStarts[i + 1]; token++) starts[tokens[token] + 2]++;
+  }
+}
+
+function placeTokens({ values, docOf }: Share<AnalyzedTerms>, { starts, docs, positions }: Occurrences): void {
+  const { slots, tokenStarts, tokens, positions: tokenPositions } = values;
+  for (let i = 0; i < slots.length; i++) {
+    const doc = docOf[slots[i]];
+    if (doc < 0) continue;
+    for (let token = tokenStarts[i]; token < tokenStarts[i + 1]; token++) {
+      const at = starts[tokens[token] + 1]++;
+      docs[at] = doc;
+      if (positions !== undefined) positions[at] = tokenPositions[token];
+    }
+  }
+}
+
+function addPostings(postings: PostingsWriter, { starts, docs, positions }: Occurrences, term: number): void {
+  const end = starts[term + 1];
+  for (let first = starts[term], next = first; first < end; first = next) {
+    while (next < end && docs[next] === docs[first]) next++;
+    postings.add(docs[first], next - first);
+    if (positions === undefined) continue;
+    for (let i = first, previous = 0; i < next; previous = positions[i++])
+      postings.addPositionGap(positions[i] - previous);
+  }
+}
+
+function normsOf(shares: readonly Share<AnalyzedTerms>[], docCount: number): Uint8Array {
+  const norms = new Uint8Array(docCount);
+  for (const { values, docOf } of shares) {
+    const { slots, lengths } = values;
+    for (let i = 0; i < slots.length; i++) if (docOf[slots[i]] >= 0) norms[docOf[slots[i]]] = normOf(lengths[i]);
+  }
+  return norms;
+}
+
+function writeOrdinals(
+  writer: SegmentWriter,
+  field: string,
+  shares: readonly Share<AnalyzedTerms>[],
+  ranks: Int32Array,
+): void {
+  const ordinals = new IntList();
+  writer.writeColumn(field, (column) => {
+    for (const { values, docOf } of shares) {
+      const { slots, tokenStarts, tokens } = values;
+      for (let i = 0; i < slots.length; i++) {
+        const doc = docOf[slots[i]];
+        if (doc < 0) continue;
+        ordinals.length = 0;
+        for (let token = tokenStarts[i]; token < tokenStarts[i + 1]; token++) ordinals.push(ranks[tokens[token]]);
+        if (ordinals.length > 1) ordinals.view().sort();
+        for (let k = 0; k < ordinals.length; k++) {
+          if (k === 0 || ordinals.values[k] !== ordinals.values[k - 1]) column.add(doc, ordinals.values[k], 0);
+        }
+      }
+    }
+  });
+}

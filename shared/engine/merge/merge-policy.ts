@@ -1,0 +1,65 @@
+// Which segments to merge. Only neighbours are merged, so documents keep their order, and logs stay sorted by time.
+
+export interface MergeCandidate {
+  readonly sizeBytes: number;
+  readonly docCount: number;
+  readonly deletedDocs: number;
+  readonly isMerging: boolean;
+}
+
+/** The segments `[from, to)`. */
+export interface MergePlan {
+  readonly from: number;
+  readonly to: number;
+}
+
+/** A merge takes at least this many, so a document is rewritten once each time that its shard grows so many times. */
+const SEGMENTS_MIN = 8;
+const SEGMENTS_MAX = 24;
+/** No part may make up more of a merge than this, or a large segment would be rewritten for each few small ones. */
+const LARGEST_SHARE_MAX = 0.4;
+/** Smaller segments count as this large: they cost next to nothing to merge, and as much as any to search. */
+const FLOOR_BYTES = 256 << 10;
+const MERGED_BYTES_MAX = 5 * 2 ** 30;
+const DELETED_SHARE_MAX = 1 / 3;
+
+const deletedShare = (segment: MergeCandidate): number => segment.deletedDocs / segment.docCount;
+const liveBytes = (segment: MergeCandidate): number => segment.sizeBytes * (1 - deletedShare(segment));
+
+/** The merge that is due next, if any. */
+export function nextMerge(segments: readonly MergeCandidate[]): MergePlan | undefined {
+  let best: MergePlan | undefined;
+  let leastBytesEach = Infinity;
+  for (let from = 0; from < segments.length; from++) {
+    let total = 0;
+    let largest = 0;
+    for (let to = from + 1; to <= Math.min(segments.length, from + SEGMENTS_MAX) && !segments[to - 1].isMerging; to++) {
+      const bytes = Math.max(FLOOR_BYTES, liveBytes(segments[to - 1]));
+      total += bytes;
+      largest = Math.max(largest, bytes);
+      const isDue = to - from >= SEGMENTS_MIN && largest <= total * LARGEST_SHARE_MAX && total <= MERGED_BYTES_MAX;
+      const bytesEach = total / (to - from - 1);
+      if (!isDue || bytesEach >= leastBytesEach) continue;
+      best = { from, to };
+      leastBytesEach = bytesEach;
+    }
+  }
+  return best ?? nextExpunge(segments, DELETED_SHARE_MAX);
+}
+
+/** Rewrites a segment of which more than `share` is deleted. */
+export function nextExpunge(segments: readonly MergeCandidate[], share: number): MergePlan | undefined {
+  const from = segments.findIndex((segment) => !segment.isMerging && deletedShare(segment) > share);
+  return from < 0 ? undefined : { from, to: from + 1 };
+}
+
+/** The cheapest step towards `countMax` segments. None may be merging. */
+export function nextForcedMerge(segments: readonly MergeCandidate[], countMax: number): MergePlan | undefined {
+  if (segments.length <= countMax) return countMax === 1 ? nextExpunge(segments, 0) : undefined;
+  const width = Math.min(segments.length - countMax + 1, 4 * SEGMENTS_MAX);
+  const costs = segments
+    .slice(width - 1)
+    .map((_, from) => segments.slice(from, from + width).reduce((sum, segment) => sum + liveBytes(segment), 0));
+  const from = costs.indexOf(Math.min(...costs));
+  return { from, to: from + width };
+}

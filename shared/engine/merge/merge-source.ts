@@ -1,0 +1,45 @@
+import { type Deletions, isDeleted } from '../segment/deletions.js';
+import type { Leaf } from '../segment/leaf.js';
+import type { Segment } from '../segment/segment.js';
+
+export interface MergeSource {
+  readonly segment: Segment;
+  readonly hasDeletions: boolean;
+  /** The merged segment's number for each document; -1 for one that is deleted. */
+  readonly docMap: Int32Array;
+}
+
+export function mergeSources(leaves: readonly Leaf[]): { sources: MergeSource[]; docCount: number } {
+  let docCount = 0;
+  const sources = leaves.map(({ segment, deletions }) => {
+    const docMap = new Int32Array(segment.docCount);
+    for (let doc = 0; doc < docMap.length; doc++) docMap[doc] = isDeleted(deletions, doc) ? -1 : docCount++;
+    return { segment, hasDeletions: deletions !== undefined, docMap };
+  });
+  return { sources, docCount };
+}
+
+export interface MergedPart {
+  readonly docCount: number;
+  /** When the merge began. */
+  readonly before: Deletions | undefined;
+  readonly now: Deletions | undefined;
+}
+
+/** The documents of a merged segment that were deleted from its parts while the merge ran. */
+export function deletedMeanwhile(parts: readonly MergedPart[]): number[] {
+  const deleted: number[] = [];
+  let merged = 0;
+  for (const { docCount, before, now } of parts) {
+    if (before === now) {
+      merged += docCount - (before?.count ?? 0);
+      continue;
+    }
+    for (let doc = 0; doc < docCount; doc++) {
+      if (isDeleted(before, doc)) continue;
+      if (isDeleted(now, doc)) deleted.push(merged);
+      merged++;
+    }
+  }
+  return deleted;
+}
