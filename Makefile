@@ -33,7 +33,7 @@ cluster: build nats-server
 demo: build
 	@node dist/test/bench/demo.js $(ARGS)
 
-bench: build
+bench: build nats-server
 	@node dist/test/bench/main.js $(ARGS)
 
 soak: build

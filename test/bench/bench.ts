@@ -1,4 +1,5 @@
 import { startNodeProcess, type NodeProcess, type NodeSettings } from '../harness/node-process.js';
+import { startCluster, type ProcessCluster } from '../harness/process-cluster.js';
 import { Server } from './client/server.js';
 import { openCorpus, type Corpus, type CorpusSource } from './corpora/corpus.js';
 import type { Options } from './options.js';
@@ -46,6 +47,14 @@ export class Bench {
     const node = await startNodeProcess(settings);
     this.onClose(() => node.dispose());
     return node;
+  }
+
+  /** Three nodes that are both master and data, behind a gateway of its own, with default settings. */
+  async startCluster(): Promise<ProcessCluster> {
+    const member = 'master,data';
+    const cluster = await startCluster({ nodes: { a: member, b: member, c: member, gateway: 'gateway,coordinator' } });
+    this.onClose(() => cluster.dispose());
+    return cluster;
   }
 
   /** Registers a step for the end of the run, however it ends. The last registered runs first. */

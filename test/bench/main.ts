@@ -6,11 +6,13 @@ import { parseOptions, select, usage } from './options.js';
 import { queryClasses } from './queries/classes.js';
 import { progress } from './report.js';
 import { disk } from './sections/disk.js';
+import { failover } from './sections/failover.js';
 import { load, workloads } from './sections/load.js';
+import { saturation } from './sections/saturation.js';
 import { search } from './sections/search.js';
 import { startup } from './sections/startup.js';
 
-const sections: readonly Section[] = [startup, load, search, disk];
+const sections: readonly Section[] = [startup, load, search, disk, failover, saturation];
 
 function help(): string {
   const lists = Object.entries({ Sections: sections, Workloads: workloads, Classes: queryClasses });

@@ -65,6 +65,11 @@ export class ProcessCluster {
     await eventually(() => http.ok('GET', `/_cluster/health?wait_for_nodes=${count}&timeout=5s`), 60_000);
   }
 
+  /** The warnings and errors that the nodes have logged. */
+  warnings(): string[] {
+    return this.nodes.flatMap((node) => node.output.split('\n').filter((line) => /^\{"level":[456]0,/.test(line)));
+  }
+
   /** Kills every process and removes the data. */
   async dispose(): Promise<void> {
     await Promise.all([...this.nodes.map((node) => node.dispose()), this.nats?.kill()]);

@@ -58,7 +58,7 @@ function batches(corpus: Corpus, operations: number, action: (position: number) 
 export async function bulkRate(server: Server, load: BulkLoad): Promise<number> {
   await server.create(load.index, load.mappings);
   const startMs = performance.now();
-  await sendBodies(server, load);
+  await sendBodies(server, load, BULK_CLIENTS);
   await server.call('POST', load.index, '_refresh');
   const seconds = (performance.now() - startMs) / 1000;
 
@@ -69,10 +69,10 @@ export async function bulkRate(server: Server, load: BulkLoad): Promise<number> 
   return load.operations / seconds;
 }
 
-async function sendBodies(server: Server, load: BulkLoad): Promise<void> {
+export async function sendBodies(server: Server, load: BulkLoad, clients: number): Promise<void> {
   const path = server.path(load.index, '_bulk');
   const unsent = load.bodies.values();
-  await timeClients(server.url, BULK_CLIENTS, async (connection) => {
+  await timeClients(server.url, clients, async (connection) => {
     for (const body of unsent) {
       await connection.send(encodePost(server.url, path, 'application/x-ndjson', body));
       if (!connection.excerpt.includes('"errors":false')) {

@@ -38,13 +38,14 @@ export class Server {
     return this.indices.has(index);
   }
 
-  async create(index: string, mappings: JsonObject): Promise<void> {
+  async create(index: string, mappings: JsonObject, overrides: JsonObject = {}): Promise<void> {
     const settings = {
       'index.number_of_shards': 1,
       'index.number_of_replicas': 0,
       'index.translog.durability': 'request',
       // OpenSearch 3 dropped BM25's constant factor of k1 + 1, which Elasticsearch and Pleiad keep.
       'index.similarity.default.type': this.isOpenSearch ? 'LegacyBM25' : undefined,
+      ...overrides,
     };
     await this.call('PUT', index, '', { settings, mappings });
     this.indices.add(index);
@@ -57,6 +58,10 @@ export class Server {
     await this.call('POST', index, '_flush');
     const { count } = (await this.statistics(index)).segments;
     if (count > SEGMENTS_MAX) throw new BenchFailure(`${this.name} has ${count} segments after a force merge.`);
+  }
+
+  async awaitGreen(index: string): Promise<void> {
+    await rest(this.url, 'GET', `/_cluster/health${this.path(index)}?wait_for_status=green&timeout=60s`);
   }
 
   async statistics(index: string): Promise<Statistics> {
