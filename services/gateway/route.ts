@@ -16,6 +16,8 @@ export interface Route {
 
 export interface RestRequest {
   readonly method: Method;
+  /** As it was sent, without the query string. */
+  readonly path: string;
   readonly params: Params;
   /** By its lower-case name. */
   header(name: string): string | undefined;

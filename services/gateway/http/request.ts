@@ -41,14 +41,14 @@ export class HttpRequest implements RestRequest {
     if (unread.length > 0) {
       const names = unread.map((name) => `[${name}]`).join(', ');
       const noun = unread.length === 1 ? 'parameter' : 'parameters';
-      throw illegalArgument(`request [${this.path()}] contains unrecognized ${noun}: ${names}`);
+      throw illegalArgument(`request [${this.path}] contains unrecognized ${noun}: ${names}`);
     }
     if (this.body.length > 0 && !this.isBodyRead) {
-      throw illegalArgument(`request [${this.method} ${this.path()}] does not support having a body`);
+      throw illegalArgument(`request [${this.method} ${this.path}] does not support having a body`);
     }
   }
 
-  private path(): string {
+  get path(): string {
     return (this.message.url ?? '').split('?')[0];
   }
 }

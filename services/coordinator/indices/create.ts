@@ -1,0 +1,30 @@
+import type { IndexState } from '#proto/internal/state.js';
+import type { CreateIndexRequest, CreateIndexResponse } from '#proto/v1/indices.js';
+import { hasActiveCopies } from '#shared/cluster/health.js';
+import { indexSettings } from '#shared/cluster/state.js';
+import { parseActiveShards, replicaSettings } from '#shared/settings/index-settings.js';
+import { commit, DEFAULT_TIMEOUT_MS } from '../cluster/leader.js';
+import type { CoordinatorContext } from '../context.js';
+
+export async function createIndex(
+  context: CoordinatorContext,
+  request: CreateIndexRequest,
+): Promise<CreateIndexResponse> {
+  const { view } = context;
+  const { index: name, waitForActiveShards, timeouts } = request;
+  const wanted = waitForActiveShards === undefined ? undefined : parseActiveShards(waitForActiveShards);
+  const { acknowledged } = await commit(context, timeouts, (master) => master.createIndex(request));
+
+  const isReady = (index: IndexState | undefined): boolean => index !== undefined && hasStarted(index, wanted);
+  // An index that is deleted meanwhile will never start.
+  await view.until(
+    ({ indices }) => !indices.has(name) || isReady(indices.get(name)),
+    timeouts?.ackTimeoutMs ?? DEFAULT_TIMEOUT_MS,
+  );
+  return { index: name, acknowledged, shardsAcknowledged: isReady(view.state.indices.get(name)) };
+}
+
+function hasStarted(index: IndexState, wanted: number | 'all' | undefined): boolean {
+  const copies = wanted ?? indexSettings(index).get(replicaSettings.waitForActiveShards);
+  return index.shards.every((group) => hasActiveCopies(group, copies));
+}

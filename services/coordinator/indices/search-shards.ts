@@ -1,0 +1,25 @@
+import type { SearchShardsRequest, SearchShardsResponse } from '#proto/v1/indices.js';
+import { SearchRequest } from '#proto/v1/search.js';
+import { groupOf, isActive } from '#shared/cluster/shards.js';
+import { freshState } from '../cluster/leader.js';
+import type { CoordinatorContext } from '../context.js';
+import { parsePreference, type Preference } from '../read/preference.js';
+import { selectShards } from '../search/select-shards.js';
+
+export async function listSearchShards(
+  context: CoordinatorContext,
+  { indices, routing, preference: text, freshness }: SearchShardsRequest,
+): Promise<SearchShardsResponse> {
+  const state = await freshState(context, freshness);
+  const preference = parsePreference(text, context.view);
+  const shards = selectShards(state, SearchRequest.create({ indices, routing }), preference).map((shardId) => {
+    const holders = (groupOf(state, shardId)?.copies ?? []).filter(isActive).map((copy) => copy.nodeId);
+    return { index: shardId.index, shard: shardId.shard, nodeIds: preferredFirst(holders, preference) };
+  });
+  return { shards };
+}
+
+function preferredFirst(holders: string[], { nodeIds, isExclusive }: Preference): string[] {
+  const preferred = holders.filter((nodeId) => nodeIds?.has(nodeId));
+  return isExclusive ? preferred : [...new Set([...preferred, ...holders])];
+}

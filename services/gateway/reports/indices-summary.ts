@@ -1,0 +1,52 @@
+// The `indices` of `_cluster/stats`.
+import type { ClusterState } from '#proto/internal/state.js';
+import type { ShardStats } from '#proto/v1/shards.js';
+import { decodeMapping, fieldsOf } from './mapped-fields.js';
+import { spreadOf } from './quantities.js';
+import { ABSENT_FEATURES, figuresOf } from './shard-figures.js';
+import { groupBy, primariesOf } from './shard-groups.js';
+
+export function summarizeIndices(copies: readonly ShardStats[], state: ClusterState): object {
+  const byIndex = [...groupBy(copies, (copy) => copy.indexUuid).values()];
+  const { store, segments } = figuresOf(copies);
+  const { fielddata, query_cache, completion } = ABSENT_FEATURES;
+  return {
+    count: byIndex.length,
+    shards: byIndex.length > 0 ? summarizeShards(copies, byIndex) : {},
+    docs: figuresOf(primariesOf(copies)).docs,
+    store,
+    fielddata,
+    query_cache,
+    completion,
+    segments,
+    mappings: { field_types: countFieldTypes(state) },
+  };
+}
+
+function summarizeShards(copies: readonly ShardStats[], byIndex: ShardStats[][]): object {
+  return {
+    total: copies.length,
+    primaries: primariesOf(copies).length,
+    replication: replicationOf(copies),
+    index: {
+      shards: spreadOf(byIndex.map((ofIndex) => ofIndex.length)),
+      primaries: spreadOf(byIndex.map((ofIndex) => primariesOf(ofIndex).length)),
+      replication: spreadOf(byIndex.map(replicationOf)),
+    },
+  };
+}
+
+/** Replicas for each primary. */
+function replicationOf(copies: readonly ShardStats[]): number {
+  const primaries = primariesOf(copies).length;
+  return primaries === 0 ? 0 : (copies.length - primaries) / primaries;
+}
+
+function countFieldTypes(state: ClusterState): object[] {
+  const fields = [...state.indices.values()].flatMap(({ name, mapping }) =>
+    fieldsOf(decodeMapping(mapping)).map(({ type }) => ({ type, index: name })),
+  );
+  return [...groupBy(fields, (field) => field.type)]
+    .map(([name, uses]) => ({ name, count: uses.length, index_count: new Set(uses.map((use) => use.index)).size }))
+    .sort((a, b) => (a.name < b.name ? -1 : 1));
+}

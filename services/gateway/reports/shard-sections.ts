@@ -1,0 +1,26 @@
+import type { ShardStats } from '#proto/v1/shards.js';
+import { readMetrics } from '../dialect/metrics.js';
+import type { RestRequest } from '../route.js';
+import { ABSENT_FEATURES, figuresOf } from './shard-figures.js';
+
+const SECTIONS = Object.keys({ ...figuresOf([]), ...ABSENT_FEATURES });
+
+/** The one section that is not asked for by its own name. */
+const metricOf = (section: string): string => (section === 'merges' ? 'merge' : section);
+
+/** Reads which sections of `_stats` a request wants, and returns what reports them for a set of shard copies. */
+export function readShardSections(
+  request: RestRequest,
+  metricParam: string,
+): (shards: readonly ShardStats[]) => Record<string, object> {
+  const chosen = readMetrics(request, metricParam, SECTIONS.map(metricOf));
+  const withFileSizes = request.params.boolean('include_segment_file_sizes');
+
+  return (shards) => {
+    const figures = figuresOf(shards);
+    const fileSizes = { segment: { size_in_bytes: figures.store.size_in_bytes, description: 'Whole segments' } };
+    const segments = { ...figures.segments, file_sizes: withFileSizes ? fileSizes : {} };
+    const sections = Object.entries({ ...figures, ...ABSENT_FEATURES, segments });
+    return Object.fromEntries(sections.filter(([section]) => chosen.has(metricOf(section))));
+  };
+}

@@ -1,0 +1,61 @@
+import type { Route } from '../route.js';
+import { catRoutes } from './cat/tables.js';
+import { explainAllocation } from './cluster/allocation-explain.js';
+import { clusterHealth } from './cluster/health.js';
+import { pendingTasks } from './cluster/pending-tasks.js';
+import { reroute } from './cluster/reroute.js';
+import { getClusterSettings, putClusterSettings } from './cluster/settings.js';
+import { clusterState } from './cluster/state.js';
+import { clusterStats } from './cluster/stats.js';
+import { addVotingExclusions, clearVotingExclusions } from './cluster/voting-exclusions.js';
+import { analyze } from './indices/analyze.js';
+import { createIndex } from './indices/create.js';
+import { deleteIndex } from './indices/delete.js';
+import { getIndex, indexExists } from './indices/get.js';
+import { getFieldMapping, getMapping, putMapping } from './indices/mapping.js';
+import { indexRecovery } from './indices/recovery.js';
+import { searchShards } from './indices/search-shards.js';
+import { indexSegments } from './indices/segments.js';
+import { getIndexSettings, putIndexSettings } from './indices/settings.js';
+import { shardStores } from './indices/shard-stores.js';
+import { indexStats } from './indices/stats.js';
+import { flush, forceMerge, refresh } from './indices/upkeep.js';
+import { nodesInfo } from './nodes/info.js';
+import { nodesStats } from './nodes/stats.js';
+
+/** The routes that manage and show indices, the cluster and its nodes. */
+export const adminRoutes: readonly Route[] = [
+  createIndex,
+  deleteIndex,
+  getIndex,
+  indexExists,
+  getIndexSettings,
+  putIndexSettings,
+  getMapping,
+  getFieldMapping,
+  putMapping,
+  analyze,
+  refresh,
+  flush,
+  forceMerge,
+  indexStats,
+  indexSegments,
+  indexRecovery,
+  shardStores,
+  searchShards,
+
+  clusterHealth,
+  clusterState,
+  clusterStats,
+  getClusterSettings,
+  putClusterSettings,
+  pendingTasks,
+  reroute,
+  explainAllocation,
+  addVotingExclusions,
+  clearVotingExclusions,
+
+  nodesInfo,
+  nodesStats,
+  ...catRoutes,
+];

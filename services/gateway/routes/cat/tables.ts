@@ -1,0 +1,39 @@
+import type { Route } from '../../route.js';
+import { catAllocation } from './allocation.js';
+import { catCount } from './count.js';
+import { catHealth } from './health.js';
+import { catIndices } from './indices.js';
+import { catMaster } from './master.js';
+import { catNodeAttributes } from './nodeattrs.js';
+import { catNodes } from './nodes.js';
+import { catPendingTasks } from './pending-tasks.js';
+import { catRecovery } from './recovery.js';
+import { catSegments } from './segments.js';
+import { catShards } from './shards.js';
+import { catThreadPool } from './thread-pool.js';
+
+const tables: Route[] = [
+  catAllocation,
+  catCount,
+  catHealth,
+  catIndices,
+  catMaster,
+  catNodeAttributes,
+  catNodes,
+  catPendingTasks,
+  catRecovery,
+  catSegments,
+  catShards,
+  catThreadPool,
+];
+
+const listTables: Route = {
+  endpoints: ['GET /_cat'],
+  prepare() {
+    const endpoints = tables.flatMap((table) => table.endpoints);
+    const paths = endpoints.map((endpoint) => endpoint.replace('GET ', '').replace(/:(\w+)/, '{$1}'));
+    return () => Promise.resolve({ text: `=^.^=\n${paths.join('\n')}\n` });
+  },
+};
+
+export const catRoutes: Route[] = [listTables, ...tables];

@@ -1,0 +1,31 @@
+import { illegalArgument } from '#shared/errors/common.js';
+import { PleiadError } from '#shared/errors/error.js';
+import { ObjectReader } from '#shared/json/object-reader.js';
+import { stringify } from '#shared/json/stringify.js';
+import { readChangeTimeouts } from '../../dialect/leader-params.js';
+import type { Route } from '../../route.js';
+
+export const createIndex: Route = {
+  endpoints: ['PUT /:index'],
+  prepare(restRequest) {
+    const { params } = restRequest;
+    const toError = (reason: string): PleiadError => new PleiadError(400, 'parse_exception', reason);
+    const body = new ObjectReader('create index', restRequest.json() ?? {}, toError);
+    const [settings, mappings, aliases] = ['settings', 'mappings', 'aliases'].map((key) => body.object(key) ?? {});
+    body.finish();
+    if (Object.keys(aliases).length > 0) throw illegalArgument('[aliases] are not supported');
+    if ('_doc' in mappings) throw illegalArgument('The mapping definition cannot be nested under a type [_doc]');
+    const request = {
+      index: params.path('index'),
+      settings: stringify(settings),
+      mappings: stringify(mappings),
+      waitForActiveShards: params.string('wait_for_active_shards'),
+      timeouts: readChangeTimeouts(params),
+    };
+
+    return async (backend, call) => {
+      const { acknowledged, shardsAcknowledged, index } = await backend.indices.create(request, call);
+      return { json: { acknowledged, shards_acknowledged: shardsAcknowledged, index } };
+    };
+  },
+};

@@ -1,0 +1,46 @@
+import type { ClusterState } from '#proto/internal/state.js';
+import type { SearchedShard } from '#proto/v1/indices.js';
+import { readIndexSelector } from '../../dialect/index-selector.js';
+import { freshState, readFreshness } from '../../dialect/leader-params.js';
+import { renderNode } from '../../reports/node.js';
+import { renderCopy } from '../../reports/routing.js';
+import { perIndex } from '../../reports/shard-groups.js';
+import type { Route } from '../../route.js';
+
+export const searchShards: Route = {
+  endpoints: [
+    'GET /_search_shards',
+    'POST /_search_shards',
+    'GET /:index/_search_shards',
+    'POST /:index/_search_shards',
+  ],
+  prepare({ params }) {
+    const request = {
+      indices: readIndexSelector(params),
+      routing: params.list('routing') ?? [],
+      preference: params.string('preference'),
+      freshness: readFreshness(params),
+    };
+
+    return async (backend, call) => {
+      const { shards } = await backend.indices.searchShards(request, call);
+      const state = await freshState(backend, request.freshness, call);
+      const holders = new Set(shards.flatMap((shard) => shard.nodeIds));
+      const nodes = [...state.nodes.values()].filter((node) => holders.has(node.id));
+      return {
+        json: {
+          nodes: Object.fromEntries(nodes.map((node) => [node.id, renderNode(node)])),
+          indices: perIndex(shards, () => ({})),
+          shards: shards.map((shard) => renderCopies(shard, state)),
+        },
+      };
+    };
+  },
+};
+
+function renderCopies({ index, shard, nodeIds }: SearchedShard, state: ClusterState): object[] {
+  const copies = state.indices.get(index)?.shards[shard]?.copies ?? [];
+  return nodeIds
+    .flatMap((nodeId) => copies.filter((copy) => copy.nodeId === nodeId))
+    .map((copy) => renderCopy({ index, shard, copy }));
+}
