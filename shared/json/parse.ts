@@ -15,8 +15,17 @@ export function parseJson(text: string): Json {
 
 /** As JSON.parse, but every number that a double would spell differently, such as `1.10`, is an ExactNumber. */
 export function parseExact(text: string): Json {
-  parseRounded(text);
-  return new SpellingReader(text, isRespelled).value(0);
+  const value = parseRounded(text);
+  const needsSpelling = hasHugeNumber(value, 0) || mayRespellNumbers(text);
+  return needsSpelling ? new SpellingReader(text, isRespelled).value(0) : value;
+}
+
+/** A fraction that ends in 0 or starts with six, an exponent, more digits than a double keeps, or minus zero. */
+const RESPELLED_NUMBER = /(?:\.\d*0|\.0{6}\d+|\d[eE][-+]?\d+|[\d.]{16}|-0)\s*(?:[,\]}]|$)/;
+
+/** False if `parseExact` surely gives what JSON.parse does. */
+export function mayRespellNumbers(text: string): boolean {
+  return RESPELLED_NUMBER.test(text);
 }
 
 /** JSON.parse, with a 400 for bad text. The caller must bound the depth to which it follows the value. */
@@ -30,6 +39,11 @@ export function parseRounded(text: string): Json {
 
 export function checkDepth(depth: number): void {
   if (depth >= JSON_DEPTH_MAX) throw malformed(`JSON is nested deeper than [${JSON_DEPTH_MAX}] levels`);
+}
+
+/** For a part of what `parseRounded` gave that the caller does not follow. */
+export function checkNesting(value: Json, depth: number): void {
+  hasHugeNumber(value, depth);
 }
 
 function malformed(reason: string): PleiadError {

@@ -13,3 +13,9 @@ export function loadJodaWithZones(): Joda {
   require('@js-joda/timezone');
   return loadJoda();
 }
+
+/** The locale that names months and days. Loading it teaches js-joda the pattern letters for text. */
+export function loadEnglish(): unknown {
+  loadJodaWithZones();
+  return (require('@js-joda/locale_en-us') as { Locale: { US: unknown } }).Locale.US;
+}

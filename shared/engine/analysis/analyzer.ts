@@ -1,3 +1,4 @@
+import type { ObjectReader } from '#shared/json/object-reader.js';
 import type { TermSink } from '../indexing/document-sink.js';
 
 export interface Token {
@@ -11,7 +12,16 @@ export interface Token {
 }
 
 export interface Analyzer {
-  tokens(text: string): Token[];
+  /** Stops after `countMax` tokens, if that is given. */
+  tokens(text: string, countMax?: number): Token[];
   /** Equivalent to adding each of `tokens(text)` to `sink` at `firstPosition + position`, without the objects. */
   index(text: string, sink: TermSink, firstPosition: number): void;
 }
+
+export type Tokenizer = (text: string) => Iterable<Token>;
+
+/** May change the tokens that it is given. */
+export type TokenFilter = (tokens: Iterable<Token>) => Iterable<Token>;
+
+/** Makes a tokenizer, filter or analyzer. Options that it does not read are refused. */
+export type Factory<Component> = (options: ObjectReader) => Component;

@@ -17,6 +17,8 @@ export interface FieldType {
   readonly terms?: TermCodec;
   /** Set if the field has a column of numbers. */
   readonly numbers?: NumberCodec;
+  /** Set if a document's text is split into terms. */
+  readonly analyzer?: Analyzer;
 
   /** Adds one value of a document. Throws if the type does not take it. */
   index(value: JsonScalar, sink: DocumentSink): void;

@@ -1,16 +1,19 @@
 import type { JsonObject } from '#shared/json/json.js';
+import type { Settings } from '#shared/settings/setting.js';
 import type { Analyzer } from '../analysis/analyzer.js';
 import type { DocumentSink } from '../indexing/document-sink.js';
 import type { FieldType } from './field-type.js';
 
 /** An index's mapping, ready for use. Immutable. */
 export interface Mapping {
+  /** The index settings that it was compiled with. */
+  readonly settings: Settings;
   readonly routingRequired: boolean;
   readonly sourceEnabled: boolean;
 
-  /** By full path, multi-fields included. Metadata fields such as `_id` are the engine's business. */
+  /** By full path, multi-fields and metadata fields such as `_id` included. */
   field(name: string): FieldType | undefined;
-  /** The fields that a name with `*` wildcards matches. */
+  /** The fields that a name with `*` wildcards matches. A metadata field must be named in full. */
   fieldsMatching(pattern: string): FieldType[];
   /** A built-in analyzer or one of the index's own. Throws if there is none of that name. */
   analyzer(name: string): Analyzer;

@@ -1,0 +1,162 @@
+import { illegalArgument } from '#shared/errors/common.js';
+import { hasType, PleiadError } from '#shared/errors/error.js';
+import { isObject, type Json, type JsonObject, type JsonScalar } from '#shared/json/json.js';
+import { checkDepth, checkNesting } from '#shared/json/parse.js';
+import { stringify } from '#shared/json/stringify.js';
+import { TERM_TOO_LONG } from '../../analysis/term-bytes.js';
+import { BARE_TERMS, type DocumentSink, FIELD_NAMES } from '../../indexing/document-sink.js';
+import { splitName } from '../definition/read-node.js';
+import { mapperParsing } from '../errors.js';
+import { IGNORED, isMetadataField, refuseInDocument } from '../metadata.js';
+import { childPath, type Dynamic, type FieldNode, type MappingNode, nameOf, type ObjectNode } from '../tree.js';
+import type { Additions } from './additions.js';
+import { type Container, SourceDocument } from './source-document.js';
+
+const PREVIEW_LENGTH_MAX = 256;
+
+/**
+ * Walks one document along the mapping. A value is passed as its `holder` and `key`, so that it can be read again
+ * once its spelling has been restored.
+ */
+export class DocumentParser {
+  private document!: SourceDocument;
+  private depth = 0;
+  /** A copy is not copied on. */
+  private isCopying = false;
+
+  constructor(
+    private readonly root: ObjectNode,
+    private readonly id: string,
+    private readonly sink: DocumentSink,
+    private readonly additions: Additions,
+  ) {}
+
+  parse(source: Buffer): void {
+    this.document = new SourceDocument(source);
+    const additionsBefore = this.additions.count;
+    try {
+      this.object(this.root, this.document.root, 'true');
+    } catch (error) {
+      this.additions.truncate(additionsBefore);
+      throw hasType(error, 'json_parse_exception') ? mapperParsing('failed to parse', error) : error;
+    }
+  }
+
+  private object(node: ObjectNode, value: Json, inherited: Dynamic): void {
+    if (node.enabled === false) return checkNesting(value, this.depth);
+    if (!isObject(value)) {
+      throw mapperParsing(
+        `object mapping for [${node.path}] tried to parse field [${nameOf(node)}] as object, but found a concrete value`,
+      );
+    }
+    checkDepth(this.depth++);
+    const dynamic = node.dynamic ?? inherited;
+    for (const key in value) this.member(node, key, value as Container, key, dynamic);
+    this.depth--;
+  }
+
+  private member(parent: ObjectNode, name: string, holder: Container, key: string | number, dynamic: Dynamic): void {
+    const node = parent.children.get(name) ?? this.additions.child(parent, name);
+    if (node === undefined) this.unmapped(parent, name, holder, key, dynamic);
+    else this.value(node, holder, key, dynamic);
+  }
+
+  private value(node: MappingNode, holder: Container, key: string | number, dynamic: Dynamic): void {
+    const value = holder[key];
+    if (Array.isArray(value)) this.eachItem(value, (items, i) => this.value(node, items, i, dynamic));
+    else if (node.kind === 'field') this.field(node, holder, key);
+    else if (value !== null) this.object(node, value, dynamic);
+  }
+
+  private eachItem(items: Json[], visit: (items: Container, index: number) => void): void {
+    checkDepth(this.depth++);
+    for (let i = 0; i < items.length; i++) visit(items as unknown as Container, i);
+    this.depth--;
+  }
+
+  private field(node: FieldNode, holder: Container, key: string | number): void {
+    let value = holder[key];
+    if (typeof value === 'number' && (node.readsSpelling || Math.abs(value) > Number.MAX_SAFE_INTEGER)) {
+      this.document.restoreSpellings();
+      value = holder[key];
+    }
+    if (isObject(value)) {
+      checkNesting(value, this.depth);
+      throw this.badValue(node, value, illegalArgument('expected a value, but found an object'));
+    }
+    this.index(node, value as JsonScalar | null);
+    if (node.copyTo.length > 0 && !this.isCopying) this.copy(node, holder, key);
+  }
+
+  private index(node: FieldNode, given: JsonScalar | null): void {
+    const value = given ?? node.nullValue;
+    try {
+      if (value !== undefined) node.field.index(value, this.sink);
+    } catch (error) {
+      if (!(error instanceof PleiadError) || error.status !== 400) throw error;
+      if (!node.ignoreMalformed) throw this.badValue(node, given, error);
+      this.sink.terms(IGNORED, BARE_TERMS).addText(node.path);
+      this.sink.terms(FIELD_NAMES, BARE_TERMS).addText(IGNORED);
+    }
+    for (const multiField of node.multiFields) this.index(multiField, given);
+  }
+
+  private copy(node: FieldNode, holder: Container, key: string | number): void {
+    this.isCopying = true;
+    for (const target of node.copyTo) this.member(this.root, target, holder, key, this.root.dynamic ?? 'true');
+    this.isCopying = false;
+  }
+
+  private unmapped(parent: ObjectNode, name: string, holder: Container, key: string | number, dynamic: Dynamic): void {
+    const names = splitDocumentName(name);
+    if (isMetadataField(childPath(parent.path, names[0]))) refuseInDocument(names[0]);
+    if (names.length > 1) return this.dotted(parent, names, holder, key, dynamic);
+
+    const value = holder[key];
+    if (!mayAdd(parent, name, dynamic) || value === null) return checkNesting(value, this.depth);
+    if (Array.isArray(value)) return this.eachItem(value, (items, i) => this.member(parent, name, items, i, dynamic));
+    if (typeof value === 'number') this.document.restoreSpellings();
+    this.value(this.additions.add(parent, name, holder[key] as JsonScalar | JsonObject), holder, key, dynamic);
+  }
+
+  /** `{"a.b": 1}` is `{"a": {"b": 1}}`. */
+  private dotted(parent: ObjectNode, names: string[], holder: Container, key: string | number, dynamic: Dynamic): void {
+    for (const name of names.slice(0, -1)) {
+      let node = parent.children.get(name) ?? this.additions.child(parent, name);
+      if (node === undefined && mayAdd(parent, name, dynamic)) node = this.additions.add(parent, name, {});
+      if (node?.kind === 'field') {
+        throw mapperParsing(
+          `Could not dynamically add mapping for field [${names.join('.')}]. ` +
+            `Existing mapping for [${node.path}] must be of type object but found [${node.field.type}].`,
+        );
+      }
+      if (node === undefined || node.enabled === false) return checkNesting(holder[key], this.depth);
+      parent = node;
+      dynamic = node.dynamic ?? dynamic;
+    }
+    this.member(parent, names[names.length - 1], holder, key, dynamic);
+  }
+
+  private badValue({ path, field }: FieldNode, value: Json, cause: PleiadError): PleiadError {
+    if (cause.type === TERM_TOO_LONG) {
+      return illegalArgument(`Document contains at least one immense term in field="${path}"`, cause);
+    }
+    const preview = (typeof value === 'string' ? value : stringify(value)).slice(0, PREVIEW_LENGTH_MAX);
+    const where = `field [${path}] of type [${field.type}] in document with id '${this.id}'`;
+    return mapperParsing(`failed to parse ${where}. Preview of field's value: '${preview}'`, cause);
+  }
+}
+
+function mayAdd(parent: ObjectNode, name: string, dynamic: Dynamic): boolean {
+  if (dynamic !== 'strict') return dynamic === 'true';
+  const reason = `mapping set to strict, dynamic introduction of [${name}] within [${parent.path || '_doc'}] is not allowed`;
+  throw new PleiadError(400, 'strict_dynamic_mapping_exception', reason);
+}
+
+function splitDocumentName(key: string): string[] {
+  try {
+    return splitName(key);
+  } catch (error) {
+    throw mapperParsing('failed to parse', error as PleiadError);
+  }
+}

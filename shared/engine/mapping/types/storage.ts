@@ -1,0 +1,24 @@
+import { BARE_TERMS, type DocumentSink, FIELD_NAMES } from '../../indexing/document-sink.js';
+import type { FieldParameters } from '../definition/parameters.js';
+
+/** Where a field's values go, by the parameters `index`, `doc_values` and `store`. */
+export class Storage {
+  readonly searchable: boolean;
+  readonly hasColumn: boolean;
+  readonly stored: boolean;
+  private readonly nameTerm: Buffer;
+
+  constructor(parameters: FieldParameters, column: 'by default' | 'never' = 'by default') {
+    const indexed = parameters.boolean('index', true);
+    this.stored = parameters.boolean('store', false);
+    this.hasColumn = column !== 'never' && parameters.boolean('doc_values', true);
+    this.searchable = indexed || this.hasColumn;
+    this.nameTerm = Buffer.from(parameters.name);
+  }
+
+  /** Lets `exists` find the document where no column shows it. */
+  markPresent(sink: DocumentSink): void {
+    if (this.hasColumn || !(this.searchable || this.stored)) return;
+    sink.terms(FIELD_NAMES, BARE_TERMS).add(this.nameTerm, this.nameTerm.length, 0);
+  }
+}
