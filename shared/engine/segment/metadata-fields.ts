@@ -9,3 +9,6 @@ export const ROUTING = '_routing';
 export const SEQ_NO = '_seq_no';
 export const PRIMARY_TERM = '_primary_term';
 export const VERSION = '_version';
+
+/** Not recorded, as it is the same for all of a shard. */
+export const INDEX = '_index';

@@ -1,6 +1,6 @@
 import { packedBytes } from '../../encoding/byte-writer.js';
 import type { Pointer } from '../../kernels/kernels.js';
-import { WINDOW_DOCS, WINDOW_SHIFT } from '../../kernels/window.js';
+import { WINDOW_DOCS } from '../../kernels/window.js';
 import { joinLong, type Numeric } from '../../numeric.js';
 import type { Column } from './column.js';
 import * as format from './format.js';
@@ -51,12 +51,6 @@ export class ColumnCursor {
   /** `values[index]` of a field of whole numbers, exact to 64 bits. */
   exact(index: number): Numeric {
     return joinLong(this.values[index], this.residuals?.[index] ?? 0);
-  }
-
-  /** The value of a document, numbered within the segment, in a column that has one for each. */
-  onlyValueOf(doc: number): number {
-    this.load(doc >>> WINDOW_SHIFT);
-    return this.values[doc & (WINDOW_DOCS - 1)];
   }
 
   /** Returns the offset of the values. */

@@ -1,5 +1,6 @@
+import { packedBytes } from '../../encoding/byte-writer.js';
 import type { Pointer } from '../../kernels/kernels.js';
-import { WINDOW_DOCS, windowsFor } from '../../kernels/window.js';
+import { WINDOW_DOCS, WINDOW_SHIFT, windowsFor } from '../../kernels/window.js';
 import type { ColumnInfo } from '../directory.js';
 import type { PagedFile } from '../file/paged-file.js';
 import { ColumnCursor } from './column-cursor.js';
@@ -29,6 +30,20 @@ export class Column {
   /** A cursor lives in the workspace, so only as long as its scope. `values` is where it decodes to. */
   cursor(values: Pointer = this.file.workspace.allocate(WINDOW_DOCS * 8)): ColumnCursor {
     return new ColumnCursor(this, values);
+  }
+
+  /** One document's value, where each has exactly one, without decoding the others. */
+  onlyValueOf(doc: number): number {
+    const window = doc >>> WINDOW_SHIFT;
+    const width = this.slot(window, format.VALUE_WIDTH);
+    const bit = (doc & (WINDOW_DOCS - 1)) * width;
+    const length = packedBytes(1, (bit & 7) + width);
+    const at = this.file.view(this.slot(window, format.OFFSET) + (bit >>> 3), length);
+    const { u8 } = this.file.workspace;
+    if (width === format.F64_WIDTH) return u8.readDoubleLE(at);
+    if (width === format.F32_WIDTH) return u8.readFloatLE(at);
+    const steps = length === 0 ? 0 : Math.floor(u8.readUIntLE(at, length) / 2 ** (bit & 7)) % 2 ** width;
+    return this.minIn(window) + steps * this.slot(window, format.STEP);
   }
 
   minIn(window: number): number {

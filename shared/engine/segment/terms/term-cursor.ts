@@ -28,6 +28,14 @@ export class TermCursor implements TermEntry {
     this.reader = new ByteReader(file.workspace.u8);
   }
 
+  get termCount(): number {
+    return this.info.termCount;
+  }
+
+  get isDone(): boolean {
+    return this.rank >= this.info.termCount;
+  }
+
   next(): boolean {
     if (this.rank + 1 >= this.info.termCount) {
       this.rank = this.info.termCount;

@@ -1,0 +1,70 @@
+import { PleiadError } from '#shared/errors/error.js';
+import type { Settings } from '#shared/settings/setting.js';
+import type { Workspace } from '../kernels/workspace.js';
+import type { FieldType } from '../mapping/field-type.js';
+import type { Mapping } from '../mapping/mapping.js';
+import type { Leaf } from '../segment/leaf.js';
+import type { TermEntry } from '../segment/postings/postings-cursor.js';
+import { Bm25 } from './bm25.js';
+
+/** One snapshot of a shard, as one search sees it. */
+export interface SearchableShard {
+  readonly index: string;
+  readonly mapping: Mapping;
+  readonly settings: Settings;
+  readonly leaves: readonly Leaf[];
+  readonly workspace: Workspace;
+  readonly nowMs: number;
+  /** Throws if the search has been cancelled or has run out of time. Every loop that may be long calls it. */
+  checkpoint(): void;
+}
+
+/** A term, looked up once in each leaf. */
+export interface FoundTerm {
+  /** By the leaf's ordinal. */
+  readonly entries: readonly (TermEntry | undefined)[];
+  readonly docFrequency: number;
+}
+
+/** What the queries of one search share. It lives in the workspace, so only as long as its scope. */
+export class QueryContext {
+  private readonly similarities = new Map<string, Bm25>();
+
+  constructor(readonly shard: SearchableShard) {}
+
+  /** Undefined if the field is not mapped. Throws if it cannot be searched. */
+  field(name: string): FieldType | undefined {
+    const field = this.shard.mapping.field(name);
+    if (field?.searchable === false) throw this.error(`Cannot search on field [${name}] since it is not indexed.`);
+    return field;
+  }
+
+  find(field: string, term: Uint8Array): FoundTerm {
+    let docFrequency = 0;
+    const entries = this.shard.leaves.map(({ segment }) => {
+      const entry = segment.terms(field)?.find(term);
+      docFrequency += entry?.docFrequency ?? 0;
+      return entry;
+    });
+    return { entries, docFrequency };
+  }
+
+  /** Must be asked for while parsing, since a matcher's scope ends with its leaf. */
+  bm25(field: string): Bm25 {
+    let bm25 = this.similarities.get(field);
+    if (bm25 !== undefined) return bm25;
+    const statistics = { docCount: 0, totalFrequency: 0 };
+    for (const { segment } of this.shard.leaves) {
+      const info = segment.terms(field)?.info;
+      statistics.docCount += info?.docCount ?? 0;
+      statistics.totalFrequency += info?.totalFrequency ?? 0;
+    }
+    this.similarities.set(field, (bm25 = new Bm25(this.shard.workspace, statistics)));
+    return bm25;
+  }
+
+  /** For a query that is well formed, but does not fit this index. */
+  error(reason: string, cause?: PleiadError): PleiadError {
+    return new PleiadError(400, 'query_shard_exception', reason, { details: { index: this.shard.index }, cause });
+  }
+}

@@ -1,0 +1,8 @@
+import { ID } from '../../segment/metadata-fields.js';
+import { objectQuery } from '../parser.js';
+import { termSetQuery } from './multi-term.js';
+
+export const ids = objectQuery((options, scope) => {
+  const wanted = (options.strings('values') ?? []).map((id) => Buffer.from(id));
+  return termSetQuery(ID, wanted, scope);
+});

@@ -1,0 +1,83 @@
+import type { JsonScalar } from '#shared/json/json.js';
+import type { ObjectReader } from '#shared/json/object-reader.js';
+import type { Bounds, FieldType, TermRange, ValueOptions } from '../../mapping/field-type.js';
+import type { NumericRange } from '../../numeric.js';
+import type { TermCursor } from '../../segment/terms/term-cursor.js';
+import { ColumnFilter, type ValueTest } from '../matchers/column-filter.js';
+import { fieldQuery, type Scope } from '../parser.js';
+import { constantQuery, NOTHING, type Query } from '../query.js';
+import { multiTermQuery, type TermWalk } from './multi-term.js';
+
+/** With more terms than this in a range, it is faster to read the column of ordinals than their postings. */
+const WALKED_TERMS_MAX = 64;
+
+export const range = fieldQuery(undefined, (name, options, scope) => {
+  const bounds = readBounds(options);
+  const values = {
+    nowMs: scope.context.shard.nowMs,
+    format: options.string('format'),
+    timeZone: options.string('time_zone'),
+  };
+  // For a field of single values, the three relations are one.
+  options.choice('relation', ['intersects', 'contains', 'within']);
+  return rangeQuery(name, bounds, values, scope);
+});
+
+function readBounds(options: ObjectReader): Bounds {
+  const end = (strict: string, loose: string, plain: string, flag: string): [JsonScalar | undefined, boolean] => {
+    const [excluded, included, either] = [strict, loose, plain].map((key) => options.scalar(key));
+    const isIncluded = options.boolean(flag) ?? true;
+    if (excluded !== undefined) return [excluded, false];
+    return included === undefined ? [either, isIncluded] : [included, true];
+  };
+  const [lower, includeLower] = end('gt', 'gte', 'from', 'include_lower');
+  const [upper, includeUpper] = end('lt', 'lte', 'to', 'include_upper');
+  return { lower, upper, includeLower, includeUpper };
+}
+
+export function rangeQuery(name: string, bounds: Bounds, values: ValueOptions, scope: Scope): Query {
+  const field = scope.context.field(name);
+  if (field?.numbers !== undefined) return numberRangeQuery(field, field.numbers.range(bounds, values), scope.boost);
+  return field?.terms === undefined ? NOTHING : termRangeQuery(field, field.terms.range(bounds), scope);
+}
+
+export function numberRangeQuery(field: FieldType, { min, max }: NumericRange, score: number): Query {
+  if (min > max) return NOTHING;
+  const needsExactValues = typeof min === 'bigint' || typeof max === 'bigint';
+  const test: ValueTest = (cursor, index) => cursor.exact(index) >= min && cursor.exact(index) <= max;
+  return constantQuery(score, (segment) => {
+    const column = segment.column(field.name);
+    if (column === undefined || column.min > Number(max) || column.max < Number(min)) return undefined;
+    return new ColumnFilter(column, Number(min), Number(max), needsExactValues ? test : undefined);
+  });
+}
+
+export function termRangeQuery(field: FieldType, bounds: TermRange, scope: Scope): Query {
+  const walk: TermWalk = (cursor, take) => {
+    const { first, end } = ranksOf(cursor, bounds);
+    for (let rank = first; rank < end; rank++) {
+      cursor.seekRank(rank);
+      take();
+    }
+  };
+  const byPostings = multiTermQuery(field.name, walk, scope);
+  return constantQuery(scope.boost, (segment, leaf) => {
+    const terms = segment.terms(field.name);
+    const column = terms?.info.shape.ordinals ? segment.column(field.name) : undefined;
+    if (terms === undefined || column === undefined) return byPostings.matcher(leaf);
+    const { first, end } = ranksOf(terms.cursor(), bounds);
+    return end - first > WALKED_TERMS_MAX ? new ColumnFilter(column, first, end - 1) : byPostings.matcher(leaf);
+  });
+}
+
+/** The terms within the bounds have the ranks `[first, end)`. */
+function ranksOf(
+  cursor: TermCursor,
+  { lower, upper, includeLower, includeUpper }: TermRange,
+): { first: number; end: number } {
+  const rankOf = (term: Uint8Array, isAfter: boolean): number => Number(cursor.seek(term) && isAfter) + cursor.rank;
+  return {
+    first: lower === undefined ? 0 : rankOf(lower, !includeLower),
+    end: upper === undefined ? cursor.termCount : rankOf(upper, includeUpper),
+  };
+}

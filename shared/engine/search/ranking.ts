@@ -1,0 +1,12 @@
+import type { RankedDoc } from '#proto/internal/data.js';
+import type { Matcher } from '../query/matchers/matcher.js';
+import type { Leaf } from '../segment/leaf.js';
+
+/** Finds the best matches of a search, and counts them as far as is wanted. */
+export interface Ranking {
+  /** The order in which it would like the leaves. */
+  order(leaves: readonly Leaf[]): readonly Leaf[];
+  collect(leaf: Leaf, matcher: Matcher): void;
+  /** The best first. */
+  finish(): RankedDoc[];
+}
