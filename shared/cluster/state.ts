@@ -1,4 +1,6 @@
 import { ClusterState, type IndexState, type Node } from '#proto/internal/state.js';
+import type { SettingChanges } from '../settings/flatten.js';
+import { indexSettingsRegistry } from '../settings/index-settings.js';
 import { Settings } from '../settings/setting.js';
 
 export type Role = 'gateway' | 'coordinator' | 'ingest' | 'data' | 'master';
@@ -41,6 +43,12 @@ export function withIndices(state: ClusterState, indices: readonly IndexState[])
   const next = new Map(state.indices);
   for (const index of changed) next.set(index.name, index);
   return { ...state, indices: next };
+}
+
+/** Throws on an unknown setting or a bad value. Returns `index` itself if nothing changes. */
+export function withSettings(index: IndexState, changes: SettingChanges): IndexState {
+  const settings = indexSettingsRegistry.apply(indexSettings(index), changes).encode();
+  return settings === index.settings ? index : { ...index, settings, settingsVersion: index.settingsVersion + 1 };
 }
 
 export function nodesWithRole(state: ClusterState, role: Role): Node[] {

@@ -1,6 +1,14 @@
 // The cluster settings that say where shards go.
 import { illegalArgument } from '../errors/common.js';
-import { booleanSetting, choiceSetting, integerSetting, listSetting, scalarSetting, type Setting } from './setting.js';
+import {
+  booleanSetting,
+  choiceSetting,
+  integerSetting,
+  listSetting,
+  scalarSetting,
+  type Setting,
+  type Settings,
+} from './setting.js';
 
 export const ALLOCATION_MODES = ['all', 'primaries', 'new_primaries', 'none'] as const;
 export const REBALANCE_MODES = ['all', 'primaries', 'replicas', 'none'] as const;
@@ -35,6 +43,16 @@ export const allocationSettings = {
   indexBalance: decimalSetting(`${PREFIX}.balance.index`, '0.55', 0),
   balanceThreshold: decimalSetting(`${PREFIX}.balance.threshold`, '1.0', 1),
 };
+
+/** The rules that no single value can be checked against. */
+export function validateAllocationSettings(settings: Settings): void {
+  const { shardBalance, indexBalance, forcedAwareness } = allocationSettings;
+  if (settings.get(shardBalance) + settings.get(indexBalance) === 0) {
+    throw illegalArgument(`[${shardBalance.key}] and [${indexBalance.key}] must not both be zero`);
+  }
+  const stray = [...settings.under(forcedAwareness.key).keys()].find((name) => !name.endsWith('.values'));
+  if (stray !== undefined) throw illegalArgument(`unknown setting [${forcedAwareness.key}${stray}]`);
+}
 
 function decimalSetting(key: string, fallback: string, min: number): Setting<number> {
   return scalarSetting(key, fallback, (text) => {

@@ -3,6 +3,7 @@ import { allocationSettings } from './allocation-settings.js';
 import { recoveryBytesPerSecond } from './data-settings.js';
 import { diskSettings } from './disk-settings.js';
 import { SettingsRegistry } from './registry.js';
+import { searchSettings } from './search-settings.js';
 import { booleanSetting, integerSetting, listSetting, scalarSetting, type Setting } from './setting.js';
 
 /** The first rule whose pattern matches a name says whether a write may create that index. */
@@ -36,6 +37,7 @@ export const clusterSettingsRegistry = new SettingsRegistry({
     ...Object.values(actionSettings),
     ...Object.values(clusterBlockSettings),
     ...Object.values(limitSettings),
+    ...Object.values(searchSettings),
     ...Object.values(allocationSettings),
     ...Object.values(diskSettings),
   ],

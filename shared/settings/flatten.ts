@@ -1,11 +1,17 @@
 import { illegalArgument } from '../errors/common.js';
 import { isObject, isScalar, type Json, type JsonObject } from '../json/json.js';
+import { parseExact } from '../json/parse.js';
 import type { SettingValue } from './setting.js';
 
 /** New values by dotted name. Null puts a setting back to its default. */
 export type SettingChanges = Map<string, SettingValue | null>;
 
 const DEPTH_MAX = 32;
+
+/** The settings in a request's JSON, which may be empty. */
+export function readSettings(json: string): SettingChanges {
+  return json === '' ? new Map() : flatten(parseExact(json));
+}
 
 /** `{"a": {"b": 1}}` and `{"a.b": "1"}` are the same settings. */
 export function flatten(json: Json): SettingChanges {

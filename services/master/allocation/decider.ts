@@ -17,9 +17,12 @@ export interface Subject {
 /** One rule of placement. A question that it leaves out, it answers with yes. */
 export interface Decider {
   readonly name: string;
+  /** Its refusal holds even for a primary that has nowhere else to go than the node with its data. */
+  readonly absolute?: boolean;
   canAllocate?(subject: Subject, node: Node, allocation: Allocation): Verdict;
   canRemain?(subject: Subject, node: Node, allocation: Allocation): Verdict;
   canRebalance?(subject: Subject, allocation: Allocation): Verdict;
+  canRebalanceCluster?(allocation: Allocation): Verdict;
 }
 
 export const yes = (why: () => string): Verdict => ({ kind: 'yes', why });

@@ -1,0 +1,30 @@
+import type { Committed } from '#proto/internal/master.js';
+import type { ClusterState } from '#proto/internal/state.js';
+import type { ChangeTimeouts } from '#proto/v1/indices.js';
+import { notMaster } from '#shared/errors/common.js';
+import type { MasterContext } from './context.js';
+
+const DEFAULT_ACK_TIMEOUT_MS = 30_000;
+
+/** Commits a user's change, and then waits for the nodes to apply it. */
+export async function commit(
+  { leadership }: MasterContext,
+  source: string,
+  timeouts: ChangeTimeouts | undefined,
+  change: (state: ClusterState) => ClusterState,
+): Promise<Committed> {
+  const { version } = await leadership.submit(source, change);
+  return { version, acknowledged: await leadership.acknowledged(version, ackTimeoutMsOf(timeouts)) };
+}
+
+/** A negative timeout never passes. */
+export function ackTimeoutMsOf(timeouts: ChangeTimeouts | undefined): number {
+  const timeoutMs = timeouts?.ackTimeoutMs ?? DEFAULT_ACK_TIMEOUT_MS;
+  return timeoutMs < 0 ? Infinity : timeoutMs;
+}
+
+/** The last committed state. Throws unless this node leads. */
+export function leadingState({ leadership, view }: MasterContext): ClusterState {
+  if (leadership.state === undefined) throw notMaster(view.localNode.name);
+  return leadership.state;
+}

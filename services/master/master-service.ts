@@ -1,0 +1,68 @@
+import type { MasterServiceDefinition } from '#proto/internal/master.js';
+import { stringify } from '#shared/json/stringify.js';
+import type { Service } from '#shared/rpc/service.js';
+import { explainAllocation } from './allocation/explain/explain.js';
+import { commit, leadingState } from './commit.js';
+import type { MasterContext } from './context.js';
+import { echoSettings, putClusterSettings } from './metadata/cluster-settings.js';
+import { createIndex } from './metadata/create-index.js';
+import { deleteIndices } from './metadata/delete-index.js';
+import { putIndexSettings } from './metadata/index-settings.js';
+import { putMapping } from './metadata/mappings.js';
+import { serveReroute } from './reroute-request.js';
+import { addVotingExclusions, clearVotingExclusions } from './voting-exclusions.js';
+import type { StoreFinder } from './watchers/store-finder.js';
+
+export function createMasterService(
+  context: MasterContext,
+  stores: StoreFinder,
+): Service<typeof MasterServiceDefinition> {
+  const { clock, random } = context.runtime;
+  return {
+    createIndex: (request) =>
+      commit(context, `create-index [${request.index}]`, request.timeouts, (state) =>
+        createIndex(state, request, random.uuid(), clock.now()),
+      ),
+
+    deleteIndex: (request) =>
+      commit(context, `delete-index [${request.indices?.expressions.join(',')}]`, request.timeouts, (state) =>
+        deleteIndices(state, request.indices),
+      ),
+
+    putMapping: (request) => commit(context, 'put-mapping', request.timeouts, (state) => putMapping(state, request)),
+
+    putIndexSettings: (request) =>
+      commit(context, 'update-settings', request.timeouts, (state) => putIndexSettings(state, request)),
+
+    async putClusterSettings({ settings, timeouts }) {
+      const { acknowledged } = await commit(context, 'cluster_update_settings', timeouts, (state) =>
+        putClusterSettings(state, settings),
+      );
+      return { acknowledged, settings: echoSettings(settings) };
+    },
+
+    currentVersion: async () => ({ version: leadingState(context).version }),
+
+    async pendingTasks() {
+      leadingState(context);
+      // Changes run in order of arrival, so all have the same priority.
+      const tasks = context.leadership.pendingChanges().map(({ order, source, executing, waitedMs }) => ({
+        insertOrder: order,
+        priority: 'NORMAL',
+        source,
+        executing,
+        timeInQueueMs: Math.round(waitedMs),
+      }));
+      return { tasks };
+    },
+
+    reroute: (request) => serveReroute(context, stores, request),
+
+    explainAllocation: async (request) => ({
+      explanation: stringify(explainAllocation(leadingState(context), request, context.facts())),
+    }),
+
+    addVotingExclusions: (request) => addVotingExclusions(context, request),
+    clearVotingExclusions: (request) => clearVotingExclusions(context, request),
+  };
+}

@@ -1,0 +1,67 @@
+import type { ExtendMappingRequest } from '#proto/internal/shard_state.js';
+import type { ClusterState, IndexState } from '#proto/internal/state.js';
+import type { PutMappingRequest } from '#proto/v1/indices.js';
+import { checkBlocks } from '#shared/cluster/blocks.js';
+import { resolveIndices } from '#shared/cluster/index-names.js';
+import { indexSettings, withIndex, withIndices } from '#shared/cluster/state.js';
+import { mergeMappings } from '#shared/engine/mapping/merge.js';
+import { illegalArgument, indexNotFound, validationFailed } from '#shared/errors/common.js';
+import { PleiadError } from '#shared/errors/error.js';
+import { isObject, type JsonObject } from '#shared/json/json.js';
+import { parseJson } from '#shared/json/parse.js';
+import { stringify } from '#shared/json/stringify.js';
+import { layoutSettings } from '#shared/settings/index-settings.js';
+import type { Settings } from '#shared/settings/setting.js';
+
+export function initialMapping(index: string, json: string, settings: Settings): string {
+  const given = json === '' ? {} : readObject(json);
+  if (Object.hasOwn(given, '_doc'))
+    throw illegalArgument('The mapping definition cannot be nested under a type [_doc]');
+  const mapping = normalize(given, settings);
+  const requiresRouting = isObject(mapping._routing) && mapping._routing.required === true;
+  if (settings.get(layoutSettings.routingPartitionSize) > 1 && !requiresRouting) {
+    throw illegalArgument(`mapping type [_doc] must have routing required for partitioned index [${index}]`);
+  }
+  return stringify(mapping);
+}
+
+/** Changes every selected index, or none. */
+export function putMapping(state: ClusterState, request: PutMappingRequest): ClusterState {
+  if (request.mapping === '') throw validationFailed('mapping source is empty');
+  const update = readObject(request.mapping);
+  const indices = resolveIndices(state, request.indices, { allowNoIndices: false }).map((index) => {
+    checkBlocks(state, index, 'metadata_write');
+    return merge(index, update, 'put');
+  });
+  return withIndices(state, indices);
+}
+
+export function extendMapping(state: ClusterState, request: ExtendMappingRequest): ClusterState {
+  const index = state.indices.get(request.index);
+  if (index === undefined || index.uuid !== request.indexUuid) throw indexNotFound(request.index);
+  checkBlocks(state, index, 'metadata_write');
+  return withIndex(state, merge(index, readObject(request.mapping), 'dynamic'));
+}
+
+function merge(index: IndexState, update: JsonObject, reason: 'put' | 'dynamic'): IndexState {
+  const mapping = stringify(mergeMappings(readObject(index.mapping), update, indexSettings(index), reason));
+  return mapping === index.mapping ? index : { ...index, mapping, mappingVersion: index.mappingVersion + 1 };
+}
+
+/** Whatever is wrong with a new index's mapping, clients expect it as the cause of a `mapper_parsing_exception`. */
+function normalize(mapping: JsonObject, settings: Settings): JsonObject {
+  try {
+    return mergeMappings({}, mapping, settings, 'put');
+  } catch (cause) {
+    if (!(cause instanceof PleiadError)) throw cause;
+    throw new PleiadError(400, 'mapper_parsing_exception', `Failed to parse mapping [_doc]: ${cause.message}`, {
+      cause,
+    });
+  }
+}
+
+function readObject(json: string): JsonObject {
+  const mapping = parseJson(json);
+  if (!isObject(mapping)) throw new PleiadError(400, 'mapper_parsing_exception', 'a mapping must be an object');
+  return mapping;
+}

@@ -1,0 +1,25 @@
+import type { ClusterState } from '#proto/internal/state.js';
+import { hasType } from '#shared/errors/error.js';
+import { reroute } from '../allocation/reroute.js';
+import type { MasterContext } from '../context.js';
+
+/** Something that the leader does unasked. */
+export interface Watcher {
+  /** Called after each commit. */
+  observe(state: ClusterState): void;
+  /** Called when leadership ends: stops all work, and forgets what it learned. */
+  reset(): void;
+}
+
+/** Makes a change, and then uses what has become possible. Never fails: the next leader starts afresh. */
+export async function submitReroute(
+  context: MasterContext,
+  reason: string,
+  change = (state: ClusterState): ClusterState => state,
+): Promise<void> {
+  try {
+    await context.leadership.submit(`cluster_reroute (${reason})`, (state) => reroute(change(state), context.facts()));
+  } catch (error) {
+    if (!hasType(error, 'not_master_exception')) context.runtime.log.error({ err: error }, `reroute failed: ${reason}`);
+  }
+}
