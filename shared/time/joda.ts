@@ -17,5 +17,6 @@ export function loadJodaWithZones(): Joda {
 /** The locale that names months and days. Loading it teaches js-joda the pattern letters for text. */
 export function loadEnglish(): unknown {
   loadJodaWithZones();
-  return (require('@js-joda/locale_en-us') as { Locale: { US: unknown } }).Locale.US;
+  require('@js-joda/locale_en-us');
+  return (require('@js-joda/locale') as { Locale: { US: unknown } }).Locale.US;
 }

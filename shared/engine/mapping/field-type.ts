@@ -62,6 +62,8 @@ export interface ValueOptions {
 export interface NumberCodec {
   /** Integers, dates (in milliseconds) and booleans (0 and 1) are whole. */
   readonly kind: 'integer' | 'real' | 'date' | 'boolean';
+  /** A date field's own `format`. */
+  readonly pattern?: string;
 
   /** A request's value, as the column would hold it. */
   parse(value: JsonScalar, options: ValueOptions): Numeric;

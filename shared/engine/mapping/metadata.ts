@@ -1,13 +1,11 @@
 // The fields that every document has, as queries, sorts and aggregations see them. The engine writes them, not `_source`.
 import { BARE_TERMS, FIELD_NAMES } from '../indexing/document-sink.js';
-import { ID, PRIMARY_TERM, ROUTING, SEQ_NO, VERSION } from '../segment/metadata-fields.js';
+import { ID, INDEX, PRIMARY_TERM, ROUTING, SEQ_NO, VERSION } from '../segment/metadata-fields.js';
 import { mapperParsing } from './errors.js';
 import type { FieldType } from './field-type.js';
 import { longCodec } from './types/integer.js';
 import { textTerms } from './types/text-terms.js';
 
-/** The same for every document of a shard, so no segment holds it. */
-export const INDEX = '_index';
 /** Holds, as bare terms, the names of the fields in which a document had a malformed value. */
 export const IGNORED = '_ignored';
 

@@ -6,6 +6,7 @@ import type { Notation } from './notation.js';
 
 const [PLUS, COMMA, MINUS, POINT, ZERO, COLON, TIME_MARK, ZULU] = Buffer.from('+,-.0:TZ');
 const FRACTION_DIGITS_MAX = 9;
+const ZONE_LENGTH_MIN = '+01'.length;
 /** Of the first digits of a fraction. */
 const DIGIT_MS = [100, 10, 1];
 
@@ -73,7 +74,8 @@ export class IsoNotation implements Notation {
 
   private inOwnZone(localMs: number): number {
     if (this.at === this.text.length - 1) return this.skip(ZULU) ? localMs : NaN;
-    const zone = findTimeZone(this.text.slice(this.at));
+    const name = this.text.slice(this.at);
+    const zone = name.length >= ZONE_LENGTH_MIN ? findTimeZone(name) : undefined;
     return zone === undefined ? NaN : toUtc(localMs, zone);
   }
 

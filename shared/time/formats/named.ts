@@ -28,7 +28,7 @@ const TEMPLATES = {
   date_hour_minute_second: "uuuu-MM-dd'T'HH:mm:ss",
   date_hour_minute_second_fraction: "uuuu-MM-dd'T'HH:mm:ss{fraction}",
   date_hour_minute_second_millis: "uuuu-MM-dd'T'HH:mm:ss{fraction}",
-  date_time: "uuuu-MM-dd'T'HH:mm:ss[{fraction}]{zone}",
+  date_time: "uuuu-MM-dd'T'HH:mm[:ss[{fraction}]]{zone}",
   date_time_no_millis: "uuuu-MM-dd'T'HH:mm:ss{zone}",
   hour: 'HH',
   hour_minute: 'HH:mm',

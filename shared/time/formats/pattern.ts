@@ -3,6 +3,7 @@ import type { DateTimeFormatter, DateTimeFormatterBuilder } from '@js-joda/core'
 import { SECOND_MS } from '../calendar.js';
 import { loadEnglish, loadJoda, loadJodaWithZones } from '../joda.js';
 import type { TimeZone } from '../time-zone.js';
+import { FixedWidthParser } from './fixed-width.js';
 import type { Notation } from './notation.js';
 import { resolveFields } from './resolve-fields.js';
 
@@ -16,14 +17,23 @@ type Purpose = 'print' | 'parse' | 'parse leniently';
 export function patternNotation(pattern: string): Notation {
   const parts = partsOf(pattern);
   if (parts.some((part) => part.startsWith('{'))) throw new Error("Pattern includes reserved character: '{'");
-  const formatter = build(parts, 'parse');
-  return new PatternNotation(formatter, formatter);
+  return notationOf(parts, 'parse');
 }
 
 /** A pattern that may hold `{fraction}`, for a point and up to nine digits, and `{zone}`, for an offset of any style. */
 export function templateNotation(template: string, strict: boolean): Notation {
-  const parts = partsOf(template);
-  return new PatternNotation(build(parts, strict ? 'parse' : 'parse leniently'), build(parts, 'print'));
+  return notationOf(partsOf(template), strict ? 'parse' : 'parse leniently');
+}
+
+function notationOf(parts: readonly string[], purpose: Purpose): Notation {
+  const create = (): Notation => new PatternNotation(build(parts, purpose), build(parts, 'print'));
+  const parser = purpose === 'parse' ? FixedWidthParser.of(parts) : undefined;
+  if (parser === undefined) return create();
+  let printer: Notation | undefined;
+  return {
+    parse: (text, zone, roundUp) => parser.parse(text, zone, roundUp),
+    format: (timeMs, zone) => (printer ??= create()).format(timeMs, zone),
+  };
 }
 
 class PatternNotation implements Notation {
@@ -41,9 +51,10 @@ class PatternNotation implements Notation {
       return fields === null || position.getIndex() < text.length
         ? NaN
         : resolveFields(this.joda, fields, zone, roundUp);
-    } catch {
-      // js-joda throws at a value that is out of range, such as a thirteenth month.
-      return NaN;
+    } catch (error) {
+      // js-joda throws at a value that is out of range, such as a thirteenth month, or too long for a double.
+      if (error instanceof this.joda.DateTimeException || error instanceof this.joda.ArithmeticException) return NaN;
+      throw error;
     }
   }
 

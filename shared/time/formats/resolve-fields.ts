@@ -12,7 +12,7 @@ type Read = (field: TemporalField) => number | undefined;
 /** Milliseconds since 1970. Throws, or gives NaN, if the fields name no time. */
 export function resolveFields(joda: Joda, fields: TemporalAccessor, zone: TimeZone, roundUp: boolean): number {
   const read: Read = (field) =>
-    fields.isSupported(field) ? field.range().checkValidValue(fields.getLong(field), field) : undefined;
+    fields.isSupported(field) ? field.range().checkValidValue(fields.get(field), field) : undefined;
 
   const date = resolveDate(joda, read);
   const weekday = read(joda.ChronoField.DAY_OF_WEEK);

@@ -34,6 +34,7 @@ function dateCodec(fieldFormat: DateFormat): NumberCodec {
 
   return {
     kind: 'date',
+    pattern: fieldFormat.name,
     parse(value, options) {
       // Sort values and bucket keys are milliseconds whatever the format, and requests hand them back.
       const isNumber = typeof value === 'number' || isExactNumber(value);

@@ -1,4 +1,3 @@
-import { illegalArgument } from '#shared/errors/common.js';
 import type { Analyzer } from '../../analysis/analyzer.js';
 import { analyzers } from '../../analysis/registry.js';
 import type { TermSink } from '../../indexing/document-sink.js';
@@ -10,7 +9,6 @@ import { textTerms } from './text-terms.js';
 
 /** Keeps a phrase from matching across two values. */
 export const POSITION_GAP_DEFAULT = 100;
-const POSITION_MAX = 2 ** 31 - 1;
 
 export function textField(parameters: FieldParameters): FieldType {
   const { name, type } = parameters;
@@ -25,7 +23,6 @@ export function textField(parameters: FieldParameters): FieldType {
 
   const addTerms = (text: string, terms: TermSink): void => {
     const firstPosition = terms.lastPosition < 0 ? 0 : terms.lastPosition + 1 + gap;
-    if (firstPosition + text.length > POSITION_MAX) throw illegalArgument(`positions must not exceed ${POSITION_MAX}`);
     analyzer.index(text, terms, firstPosition);
   };
 
