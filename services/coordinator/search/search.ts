@@ -1,10 +1,13 @@
 import type { ShardId } from '#proto/internal/state.js';
 import type { SearchRequest, SearchResponse, TotalHits } from '#proto/v1/search.js';
-import { reduceAggregations } from '#shared/engine/aggregation/reduce.js';
+import { clusterSettings } from '#shared/cluster/state.js';
+import { parseAggregations } from '#shared/engine/aggregation/parse.js';
+import { reduceAggregations, type ReduceOptions } from '#shared/engine/aggregation/reduce.js';
 import { parseSearchBody } from '#shared/engine/search/search-body.js';
 import type { SearchSpec } from '#shared/engine/search/search-spec.js';
 import { hasType } from '#shared/errors/error.js';
 import type { Call } from '#shared/rpc/service.js';
+import { searchSettings } from '#shared/settings/search-settings.js';
 import { boundedMap } from '../bounded-map.js';
 import type { CoordinatorContext } from '../context.js';
 import { parsePreference, type Preference } from '../read/preference.js';
@@ -41,6 +44,8 @@ export async function search(
 ): Promise<SearchResponse> {
   const startMs = clock.elapsed();
   const spec = parseSearchBody(request.body);
+  // A fault in them is the request's, and no shard's.
+  if (spec.aggregations !== undefined) parseAggregations(spec.aggregations);
   if (view.state.version === 0) await awaitFirstState(view);
   const preference = parsePreference(request.preference, view);
   const shards = selectShards(view.state, request, preference);
@@ -61,7 +66,8 @@ export async function search(
   if (outcome.lostCopy) outcome = await queryThenFetch(reader, plan);
   checkRefusals('fetch', outcome.refusals, plan);
 
-  const response = reduce(plan, outcome);
+  const bucketsMax = clusterSettings(view.state).get(searchSettings.bucketsMax);
+  const response = reduce(plan, outcome, { typedKeys: request.typedKeys, bucketsMax });
   if (response.timedOut && !plan.allowsPartial) throw timeExceeded();
   response.tookMs = Math.floor(clock.elapsed() - startMs);
   return response;
@@ -98,7 +104,11 @@ function chooseWinners(reader: ShardReader, plan: Plan, queried: Queried[], refu
   }
 }
 
-function reduce({ spec, shardCount }: Plan, { queried, hits, refusals }: Outcome): SearchResponse {
+function reduce(
+  { spec, shardCount }: Plan,
+  { queried, hits, refusals }: Outcome,
+  options: ReduceOptions,
+): SearchResponse {
   let matches = 0;
   let maxScore: number | undefined;
   let timedOut = refusals.some(({ error }) => hasType(error, 'receive_timeout_transport_exception'));
@@ -125,7 +135,7 @@ function reduce({ spec, shardCount }: Plan, { queried, hits, refusals }: Outcome
     total: totalOf(matches, spec.trackTotalHits),
     maxScore,
     hits,
-    aggregations: hasAggregations ? reduceAggregations(spec.aggregations, partials) : undefined,
+    aggregations: hasAggregations ? reduceAggregations(spec.aggregations, partials, options) : undefined,
   };
 }
 

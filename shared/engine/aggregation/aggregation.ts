@@ -1,40 +1,88 @@
-// An aggregation has three lives: parsed from the request, collecting on one shard, and bound to one segment.
-// It is fed blocks of documents, each document with the number of the parent bucket that it falls in, so one
-// collector serves all the buckets of its parent, and its loop runs over flat arrays.
-import type { Json, JsonObject } from '#shared/json/json.js';
-import type { Mapping } from '../mapping/mapping.js';
+// An aggregation has four lives: parsed from the request, collecting on one shard, bound to one segment, and reducing
+// on the coordinator. It is fed blocks of documents, each document with the number of the parent bucket that it falls
+// in, so one collector serves all the buckets of its parent, and its loop runs over flat arrays.
+import type { ObjectReader } from '#shared/json/object-reader.js';
+import type { SearchableShard } from '../query/context.js';
 import type { Leaf } from '../segment/leaf.js';
+import type { AggregationGroup } from './group.js';
+import type { MemoryBudget } from './memory-budget.js';
+import type { Result } from './result.js';
 
-/** Matches within one window. A collector may read it only during the call, and must not change it. */
+/** In place of the number of a bucket or a key. */
+export const NONE = -1;
+
+/** Up to `WINDOW_DOCS` matches within one window. A collector may read it only during the call, and not change it. */
 export interface DocBlock {
   readonly window: number;
   readonly count: number;
   /** Ascending, from the window's start. A document repeats if it falls in several parent buckets. */
   readonly docs: Uint16Array;
-  /** For each of `docs`. Buckets are numbered densely from 0; at the top, all documents fall in bucket 0. */
+  /** For each of `docs`. At the top, all documents fall in bucket 0. */
   readonly buckets: Int32Array;
+  /** Above all of `buckets`, and small enough to size an array by. */
+  readonly bucketLimit: number;
+  /** The bucket that all the documents are known to share, or `NONE`. */
+  readonly soleBucket: number;
 }
 
 export type BlockCollector = (block: DocBlock) => void;
 
-export interface ShardContext {
-  readonly mapping: Mapping;
-  readonly leaves: readonly Leaf[];
-  readonly nowMs: number;
+/** A search's view of one shard. */
+export interface ShardContext extends SearchableShard {
   /** The search has no other shard, so what this one drops is lost to no one. */
-  readonly onlyShard: boolean;
+  readonly onlyShard?: boolean;
 }
 
-export interface Collector<Partial extends Json> {
+export interface CollectContext {
+  readonly shard: ShardContext;
+  readonly memory: MemoryBudget;
+  /** Every document comes in bucket 0. */
+  readonly hasOneParent: boolean;
+}
+
+export interface Collector<Partial = unknown, Schema = unknown> {
+  /** What reducing needs to know of this shard's mapping. It is sent once, however many buckets there are. */
+  readonly schema: Schema;
   /** Leaves come in order, and the windows of each ascend. Cursors opened here last until the leaf is done. */
   forLeaf(leaf: Leaf): BlockCollector;
-  /** What was gathered for one parent bucket, which may have been given no document. */
+  /** What was gathered for one parent bucket, which may have been given no document, or be `NONE`. */
   partial(bucket: number): Partial;
 }
 
-/** Parsed without a mapping, so the coordinator can reduce with it. `Partial` crosses the network as JSON. */
-export interface Aggregation<Partial extends Json = Json> {
-  collector(context: ShardContext): Collector<Partial>;
-  /** The result as the response shows it. No partials at all stand for an empty bucket. */
-  reduce(partials: readonly Partial[]): JsonObject;
+export interface ReduceContext {
+  readonly typedKeys: boolean;
+  /** Throws once the reply has more buckets than it may. */
+  countBuckets(added: number): void;
 }
+
+export interface Reducer<Partial = unknown> {
+  /** What `typed_keys` shows, if that is not the aggregation's type. */
+  readonly resultType?: string;
+  /** Joins what the shards gathered for one parent bucket. No partials at all stand for an empty bucket. */
+  reduce(partials: readonly Partial[]): Result;
+}
+
+export interface Metric<Partial = unknown> {
+  read(partials: readonly Partial[]): number;
+}
+
+/** Parsed without a mapping, so the coordinator can reduce with it. `Partial` and `Schema` cross the network as JSON. */
+export interface Aggregation<Partial = unknown, Schema = unknown> {
+  /** Set if it takes sub-aggregations. */
+  readonly children?: AggregationGroup;
+  collector(context: CollectContext): Collector<Partial, Schema>;
+  /** There is a schema from each shard, and at least one shard. */
+  reducer(schemas: readonly Schema[], context: ReduceContext): Reducer<Partial>;
+  /** The number that buckets can be ordered by: `name` is `max` in `prices.max`. Undefined if there is no such. */
+  metric?(name: string | undefined): Metric<Partial> | undefined;
+}
+
+/** One aggregation, as the request has it. */
+export interface Definition {
+  readonly name: string;
+  /** Its name is the aggregation's type. Keys that the parser leaves unread are refused. */
+  readonly options: ObjectReader;
+  readonly children: AggregationGroup;
+}
+
+export type AggregationParser = (definition: Definition) => Aggregation;

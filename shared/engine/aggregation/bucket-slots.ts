@@ -1,15 +1,24 @@
-/** A number for each bucket, however many there turn out to be. */
-export class BucketSlots {
-  private slots = new Float64Array(0);
+import type { ArrayType, MemoryBudget } from './memory-budget.js';
 
-  constructor(private readonly initial: number) {}
+/** V8 keeps an array of up to 64 bytes on its own heap, where it costs next to nothing to make. */
+const FIRST_LENGTH = 8;
 
-  /** The slots, grown to hold every bucket of a block. */
-  covering(buckets: Int32Array, count: number): Float64Array {
-    let anyBits = 0;
-    for (let i = 0; i < count; i++) anyBits |= buckets[i];
-    if (anyBits >= this.slots.length) {
-      const grown = new Float64Array(2 * anyBits + 1).fill(this.initial);
+/** A number for each bucket or key, however many there turn out to be. */
+export class BucketSlots<Items extends Float64Array | Int32Array> {
+  private slots: Items;
+
+  constructor(
+    private readonly type: ArrayType<Items>,
+    private readonly memory: MemoryBudget,
+    private readonly initial = 0,
+  ) {
+    this.slots = this.allocate(FIRST_LENGTH);
+  }
+
+  /** The slots, grown to hold all below `limit`. An array that an earlier call gave may be stale from then on. */
+  covering(limit: number): Items {
+    if (limit > this.slots.length) {
+      const grown = this.allocate(Math.max(limit, 4 * this.slots.length));
       grown.set(this.slots);
       this.slots = grown;
     }
@@ -17,6 +26,16 @@ export class BucketSlots {
   }
 
   get(bucket: number): number {
-    return bucket < this.slots.length ? this.slots[bucket] : this.initial;
+    return bucket >= 0 && bucket < this.slots.length ? this.slots[bucket] : this.initial;
+  }
+
+  set(bucket: number, value: number): void {
+    this.covering(bucket + 1)[bucket] = value;
+  }
+
+  private allocate(length: number): Items {
+    const slots = this.memory.allocate(this.type, length);
+    if (this.initial !== 0) slots.fill(this.initial);
+    return slots;
   }
 }

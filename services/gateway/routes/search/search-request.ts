@@ -19,6 +19,6 @@ export function readSearchRequest(params: Params, body: string): SearchRequest {
   };
 }
 
-export function unsupportedParam(name: string): Error {
+function unsupportedParam(name: string): Error {
   return illegalArgument(`the [${name}] parameter is not supported`);
 }

@@ -1,30 +1,31 @@
-import type { ObjectReader } from '#shared/json/object-reader.js';
-import type { Aggregation, Collector } from '../aggregation.js';
+import type { Aggregation, CollectContext, Collector, Definition } from '../aggregation.js';
 import { BucketSlots } from '../bucket-slots.js';
+import { readValueOptions, type ValueOptions } from '../values/value-options.js';
+import { valueSource } from '../values/value-source.js';
 
-export function parseValueCount(options: ObjectReader): Aggregation<number> {
-  const field = options.string('field') ?? options.missing('field');
+export function parseValueCount({ options }: Definition): Aggregation<number, null> {
+  const values = readValueOptions(options);
   return {
-    collector: () => countValues(field),
-    reduce: (counts) => ({ value: counts.reduce((sum, count) => sum + count, 0) }),
+    collector: (context) => countValues(values, context),
+    reducer: () => ({ reduce: (counts) => ({ value: total(counts) }) }),
+    metric: (name) => (name === undefined || name === 'value' ? { read: total } : undefined),
   };
 }
 
-function countValues(field: string): Collector<number> {
-  const counts = new BucketSlots(0);
+function countValues(values: ValueOptions, context: CollectContext): Collector<number, null> {
+  const { reader } = valueSource(values, 'text', context);
+  const counts = new BucketSlots(Float64Array, context.memory);
   return {
-    forLeaf({ segment }) {
-      const cursor = segment.column(field)?.cursor();
-      return ({ window, count, docs, buckets }) => {
-        if (cursor === undefined) return;
-        cursor.load(window);
-        const { starts } = cursor;
-        const slots = counts.covering(buckets, count);
-        for (let i = 0; i < count; i++) {
-          slots[buckets[i]] += starts === undefined ? 1 : starts[docs[i] + 1] - starts[docs[i]];
-        }
-      };
-    },
+    schema: null,
+    forLeaf: (leaf) =>
+      reader.forLeaf(leaf, ({ count, buckets, bucketLimit }) => {
+        const slots = counts.covering(bucketLimit);
+        for (let i = 0; i < count; i++) slots[buckets[i]]++;
+      }),
     partial: (bucket) => counts.get(bucket),
   };
+}
+
+function total(counts: readonly number[]): number {
+  return counts.reduce((sum, count) => sum + count, 0);
 }

@@ -1,0 +1,11 @@
+import { PleiadError } from '#shared/errors/error.js';
+
+/** An option of one aggregation is unknown, or has a value that it does not take. */
+export function invalidOption(reason: string): PleiadError {
+  return new PleiadError(400, 'x_content_parse_exception', reason);
+}
+
+/** The request is at fault, but Elasticsearch answers these with a 500. */
+export function cannotExecute(reason: string): PleiadError {
+  return new PleiadError(500, 'aggregation_execution_exception', reason);
+}

@@ -1,0 +1,27 @@
+import type { Numeric } from '../../numeric.js';
+import type { Leaf } from '../../segment/leaf.js';
+import type { ValueRows } from '../values/value-reader.js';
+
+/** Writes the id of each row's key. */
+export type Identify = (rows: ValueRows, ids: Int32Array) => void;
+
+/** Gives each key that an aggregation groups by a small id, the same in all the segments of a shard. */
+export interface Keys {
+  /** Above every id so far. */
+  readonly limit: number;
+  forLeaf(leaf: Leaf): Identify;
+  /** The id that all values from `min` to `max` share, or `NONE`. */
+  idOfRange?(min: number, max: number): number;
+}
+
+/** Keys that are a field's values themselves. */
+export interface TermKeys extends Keys {
+  termOf(id: number): Buffer | Numeric;
+  /** In the order of the terms. */
+  compare(id: number, otherId: number): number;
+}
+
+/** Keys that stand for ranges of values, each known by a number that grows with them. */
+export interface RangeKeys extends Keys {
+  keyOf(id: number): number;
+}

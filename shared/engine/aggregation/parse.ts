@@ -1,0 +1,58 @@
+import { illegalArgument, parsingError } from '#shared/errors/common.js';
+import { PleiadError } from '#shared/errors/error.js';
+import { isObject, type Json } from '#shared/json/json.js';
+import { ObjectReader } from '#shared/json/object-reader.js';
+import type { AggregationParser } from './aggregation.js';
+import { invalidOption } from './errors.js';
+import { AggregationGroup, type NamedAggregation } from './group.js';
+import { aggregationParsers } from './registry.js';
+
+const DEPTH_MAX = 100;
+/** Paths between aggregations are spelled with the others. */
+const VALID_NAME = /^[^[\]>]+$/;
+
+/** Reads the `aggs` of a search, and finds every fault that does not depend on a mapping. */
+export function parseAggregations(spec: Json | undefined, depth = 0): AggregationGroup {
+  if (depth > DEPTH_MAX) throw illegalArgument(`aggregations are nested deeper than [${DEPTH_MAX}] levels`);
+  if (!isObject(spec)) throw parsingError('[aggs] must be an object');
+  return new AggregationGroup(Object.entries(spec).map(([name, body]) => parseNamed(name, body, depth)));
+}
+
+function parseNamed(name: string, body: Json | undefined, depth: number): NamedAggregation {
+  if (!VALID_NAME.test(name)) {
+    throw parsingError(`Invalid aggregation name [${name}]: it may hold any character except '[', ']', and '>'`);
+  }
+  const reader = new ObjectReader(name, body);
+  const meta = reader.object('meta');
+  const children = parseAggregations(readChildren(reader), depth + 1);
+  const type = readType(reader);
+  const options = new ObjectReader(type, reader.object(type), invalidOption);
+  const aggregation = parserOf(type)({ name, options, children });
+  options.finish();
+  if (aggregation.children === undefined && children.members.length > 0) {
+    const reason = `Aggregator [${name}] of type [${type}] cannot accept sub-aggregations`;
+    throw new PleiadError(500, 'aggregation_initialization_exception', reason);
+  }
+  return { name, type, meta, aggregation };
+}
+
+function readChildren(reader: ObjectReader): Json {
+  const [short, long] = [reader.object('aggs'), reader.object('aggregations')];
+  if (short && long) throw parsingError(`Found two sub aggregation definitions under [${reader.name}]`);
+  return short ?? long ?? {};
+}
+
+function readType(reader: ObjectReader): string {
+  const [type, other] = reader.remainingKeys();
+  if (type === undefined) throw parsingError(`Missing definition for aggregation [${reader.name}]`);
+  if (other === undefined) return type;
+  throw parsingError(`Found two aggregation type definitions in [${reader.name}]: [${type}] and [${other}]`);
+}
+
+function parserOf(type: string): AggregationParser {
+  const parser = aggregationParsers.get(type);
+  if (parser !== undefined) return parser;
+  throw parsingError(
+    `Unknown aggregation type [${type}]: supported are [${[...aggregationParsers.keys()].join(', ')}]`,
+  );
+}

@@ -1,0 +1,77 @@
+// Reduced aggregations stay data until the last step, so that one can be computed from another.
+import { encodeDouble } from '#shared/json/float.js';
+
+/** Its members' names are the code's own, and need no escaping. An undefined member is left out. */
+export interface Result {
+  readonly [member: string]: ResultValue | undefined;
+}
+
+export type ResultValue =
+  | null
+  | boolean
+  | number
+  | bigint
+  | string
+  | Double
+  | Result
+  | readonly Result[]
+  /** An object with the user's names, in order. */
+  | ReadonlyMap<string, Result>
+  | NamedResults;
+
+/** A number that is printed as Java prints a double: `3.0`. */
+export class Double {
+  constructor(readonly value: number) {}
+}
+
+/** What an aggregation's results have in common, as JSON text. */
+export interface Heading {
+  /** Quoted. */
+  readonly name: string;
+  readonly meta: string | undefined;
+}
+
+/** The results of sibling aggregations. They are printed as members of the object that holds them. */
+export class NamedResults {
+  constructor(
+    readonly headings: readonly Heading[],
+    readonly results: readonly Result[],
+  ) {}
+}
+
+export function encodeResult(result: Result): string {
+  return `{${encodeMembers(result, '')}}`;
+}
+
+function encodeMembers(result: Result, earlier: string): string {
+  let json = earlier;
+  for (const member in result) {
+    const value = result[member];
+    if (value instanceof NamedResults) json = encodeNamed(value, json);
+    else if (value !== undefined) json = append(json, `"${member}":${encodeValue(value)}`);
+  }
+  return json;
+}
+
+function encodeNamed({ headings, results }: NamedResults, earlier: string): string {
+  let json = earlier;
+  for (let i = 0; i < headings.length; i++) {
+    const { name, meta } = headings[i];
+    json = append(json, `${name}:{${encodeMembers(results[i], meta === undefined ? '' : `"meta":${meta}`)}}`);
+  }
+  return json;
+}
+
+function encodeValue(value: Exclude<ResultValue, NamedResults>): string {
+  if (typeof value === 'string') return JSON.stringify(value);
+  if (typeof value !== 'object' || value === null) return String(value);
+  if (value instanceof Double) return encodeDouble(value.value);
+  if (Array.isArray(value)) return `[${value.map(encodeResult).join(',')}]`;
+  if (!(value instanceof Map)) return encodeResult(value as Result);
+  const members = Array.from(value, ([name, result]) => `${JSON.stringify(name)}:${encodeResult(result)}`);
+  return `{${members.join(',')}}`;
+}
+
+function append(members: string, member: string): string {
+  return members === '' ? member : `${members},${member}`;
+}
