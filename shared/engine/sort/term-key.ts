@@ -1,4 +1,5 @@
 import type { SortValue } from '#proto/v1/search.js';
+import { asBuffer } from '../encoding/byte-reader.js';
 import type { SortSpec } from '../search/search-spec.js';
 import type { Leaf } from '../segment/leaf.js';
 import type { LeafKey, SortKey } from './sort-key.js';
@@ -62,6 +63,6 @@ export class TermKey implements SortKey<Term> {
   }
 
   toWire(term: Term): SortValue {
-    return term === undefined ? {} : { term, text: this.display(term) };
+    return term === undefined ? {} : { term: asBuffer(term), text: this.display(term) };
   }
 }
