@@ -8,12 +8,11 @@ import { indexNotFound } from '#shared/errors/common.js';
 import type { JsonObject } from '#shared/json/json.js';
 import { parseJson } from '#shared/json/parse.js';
 import { stringify } from '#shared/json/stringify.js';
-import { Settings } from '#shared/settings/setting.js';
 import { awaitFirstState } from '../readiness.js';
 
 /** Needs no shard: the cluster state has all that defines an index's analyzers. */
 export async function analyzeText(view: ClusterView, { index, analysis }: AnalyzeRequest): Promise<AnalyzeResponse> {
-  const mapping = index === undefined ? compileMapping({}, Settings.EMPTY) : await mappingOf(view, index);
+  const mapping = index === undefined ? undefined : await mappingOf(view, index);
   return { explanation: stringify(analyze(parseJson(analysis) as JsonObject, mapping)) };
 }
 
