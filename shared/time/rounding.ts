@@ -1,6 +1,6 @@
 // The buckets of a date histogram. They start at round times on the zone's clocks, so some are longer than others.
 import { illegalArgument } from '../errors/common.js';
-import { type CalendarUnit, DAY_MS, floorTo, startOfUnit, UNIT_MS } from './calendar.js';
+import { addUnits, type CalendarUnit, DAY_MS, floorTo, startOfUnit, UNIT_MS } from './calendar.js';
 import { type TimeZone, timeZoneOf, toUtc } from './time-zone.js';
 
 export type { CalendarUnit };
@@ -33,8 +33,8 @@ export function calendarUnitOf(interval: string): CalendarUnit | undefined {
 export function calendarRounding(unit: CalendarUnit, timeZone?: string, offsetMs = 0): Rounding {
   const zone = timeZoneOf(timeZone);
   const lengthMs = UNIT_MS[unit];
-  if (lengthMs < DAY_MS) return buckets(stepRounder(lengthMs, zone, 'previous'), lengthMs, offsetMs);
-  return buckets((timeMs) => toUtc(startOfUnit(timeMs + zone.offsetAt(timeMs), unit), zone), lengthMs, offsetMs);
+  const rounder = lengthMs < DAY_MS ? stepRounder(lengthMs, zone, 'previous') : midnightRounder(unit, zone);
+  return buckets(rounder, lengthMs, offsetMs);
 }
 
 export function fixedRounding(intervalMs: number, timeZone?: string, offsetMs = 0): Rounding {
@@ -56,6 +56,15 @@ function buckets(rounder: Rounder, usualLengthMs: number, offsetMs: number): Rou
     return following;
   };
   return { round, next };
+}
+
+function midnightRounder(unit: CalendarUnit, zone: TimeZone): Rounder {
+  return (timeMs) => {
+    const localStart = startOfUnit(timeMs + zone.offsetAt(timeMs), unit);
+    // Some clocks have gone back from just after midnight into the day before. The new day has begun all the same.
+    const following = toUtc(addUnits(localStart, 1, unit), zone);
+    return following <= timeMs ? following : toUtc(localStart, zone);
+  };
 }
 
 /** Where the clocks skip a bucket's start, what is left of it joins the `previous` bucket or is its `own`. */

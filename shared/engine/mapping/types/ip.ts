@@ -1,5 +1,4 @@
 // An address is a term of 16 bytes, IPv4 mapped into IPv6, so that the order of terms is the order of addresses.
-import { isIPv6 } from 'node:net';
 import ipaddr from 'ipaddr.js';
 import { illegalArgument } from '#shared/errors/common.js';
 import type { JsonScalar } from '#shared/json/json.js';
@@ -10,6 +9,7 @@ import { Storage } from './storage.js';
 import { encodeBounds } from './text-terms.js';
 
 const ADDRESS_BYTES = 16;
+const IPV6_LENGTH_MAX = 45;
 const IPV4_PREFIX = Uint8Array.of(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xff, 0xff);
 const [POINT, ZERO] = Buffer.from('.0');
 
@@ -42,7 +42,7 @@ function exact(value: JsonScalar): Uint8Array | TermRange {
   const [address, ...suffixes] = value.toString().split('/');
   const bytes = encode(address);
   if (suffixes.length === 0) return bytes;
-  const prefixBits = Number(suffixes[0]) + (isIPv6(address) ? 0 : IPV4_PREFIX.length * 8);
+  const prefixBits = Number(suffixes[0]) + (address.includes(':') ? 0 : IPV4_PREFIX.length * 8);
   if (!/^\d+$/.test(suffixes.join('/')) || prefixBits > ADDRESS_BYTES * 8) {
     throw illegalArgument(`Expected [ip/prefix] but was [${value}]`);
   }
@@ -65,12 +65,15 @@ function encode(value: JsonScalar): Uint8Array {
 
 function encodeInto(bytes: Uint8Array, text: string): void {
   if (encodeIpv4(bytes, text)) return;
-  // ipaddr.js alone would also take octal and hexadecimal parts.
-  if (!isIPv6(text)) throw illegalArgument(`'${text}' is not an IP string literal.`);
-  bytes.set(ipaddr.IPv6.parse(text.split('%')[0]).toByteArray());
+  // What follows a `%` names a network interface.
+  const [address] = text.split('%', 1);
+  if (address.length > IPV6_LENGTH_MAX || !ipaddr.IPv6.isValid(address)) {
+    throw illegalArgument(`'${text}' is not an IP string literal.`);
+  }
+  bytes.set(ipaddr.IPv6.parse(address).toByteArray());
 }
 
-/** By hand, since every line of a log has one and ipaddr.js takes longer than all the rest of the line. */
+/** By hand, since every line of a log has one, and ipaddr.js would also take octal and hexadecimal parts. */
 function encodeIpv4(bytes: Uint8Array, text: string): boolean {
   let filled = IPV4_PREFIX.length;
   let octet = -1;

@@ -58,7 +58,7 @@ function realField(parameters: FieldParameters, precision: Precision): FieldType
 
 function rangeOf({ lower, upper, includeLower, includeUpper }: Bounds, precision: Precision): NumericRange {
   // One value finds the documents that were given it, however it was rounded.
-  const round = lower === upper ? precision.round : precision.roundBound;
+  const round = String(lower) === String(upper) ? precision.round : precision.roundBound;
   const min = lower === undefined ? -Infinity : round(toDouble(lower));
   const max = upper === undefined ? Infinity : round(toDouble(upper));
   return { min: includeLower ? min : nextUp(min), max: includeUpper ? max : -nextUp(-max) };
