@@ -1,4 +1,5 @@
 // The cluster settings that say where shards go.
+import { isIP } from 'node:net';
 import { illegalArgument } from '../errors/common.js';
 import {
   booleanSetting,
@@ -14,12 +15,13 @@ export const ALLOCATION_MODES = ['all', 'primaries', 'new_primaries', 'none'] as
 export const REBALANCE_MODES = ['all', 'primaries', 'replicas', 'none'] as const;
 
 const PREFIX = 'cluster.routing.allocation';
+const IP_ATTRIBUTES = ['_ip', '_host_ip', '_publish_ip'];
 
 export const allocationSettings = {
   enable: choiceSetting(`${PREFIX}.enable`, 'all', ALLOCATION_MODES),
-  include: listSetting(`${PREFIX}.include.`),
-  exclude: listSetting(`${PREFIX}.exclude.`),
-  require: listSetting(`${PREFIX}.require.`),
+  include: nodeFilterSetting(`${PREFIX}.include.`),
+  exclude: nodeFilterSetting(`${PREFIX}.exclude.`),
+  require: nodeFilterSetting(`${PREFIX}.require.`),
   awarenessAttributes: listSetting(`${PREFIX}.awareness.attributes`),
   /** Followed by `<attribute>.values`. */
   forcedAwareness: listSetting(`${PREFIX}.awareness.force.`),
@@ -43,6 +45,19 @@ export const allocationSettings = {
   indexBalance: decimalSetting(`${PREFIX}.balance.index`, '0.55', 0),
   balanceThreshold: decimalSetting(`${PREFIX}.balance.threshold`, '1.0', 1),
 };
+
+/** Patterns by node attribute. A mistyped address would match no node, and so silently drain none. */
+export function nodeFilterSetting(prefix: string): Setting<string[]> {
+  const list = listSetting(prefix);
+  return {
+    ...list,
+    checkMember(attribute, value) {
+      if (!IP_ATTRIBUTES.includes(attribute)) return;
+      const invalid = list.parse(value).find((pattern) => !pattern.includes('*') && isIP(pattern) === 0);
+      if (invalid !== undefined) throw illegalArgument(`invalid IP address [${invalid}] for [${attribute}]`);
+    },
+  };
+}
 
 /** The rules that no single value can be checked against. */
 export function validateAllocationSettings(settings: Settings): void {

@@ -6,11 +6,10 @@ import {
   choiceSetting,
   durationSetting,
   integerSetting,
-  listSetting,
   scalarSetting,
   textSetting,
 } from './setting.js';
-import { ALLOCATION_MODES, REBALANCE_MODES } from './allocation-settings.js';
+import { ALLOCATION_MODES, nodeFilterSetting, REBALANCE_MODES } from './allocation-settings.js';
 import { shardSettings } from './shard-settings.js';
 
 export const SHARDS_MAX = 1024;
@@ -49,9 +48,9 @@ export const indexAllocationSettings = {
   /** This and `rebalance` override the cluster's setting only where they are set. */
   enable: choiceSetting('index.routing.allocation.enable', 'all', ALLOCATION_MODES),
   rebalance: choiceSetting('index.routing.rebalance.enable', 'all', REBALANCE_MODES),
-  include: listSetting('index.routing.allocation.include.'),
-  exclude: listSetting('index.routing.allocation.exclude.'),
-  require: listSetting('index.routing.allocation.require.'),
+  include: nodeFilterSetting('index.routing.allocation.include.'),
+  exclude: nodeFilterSetting('index.routing.allocation.exclude.'),
+  require: nodeFilterSetting('index.routing.allocation.require.'),
   shardsPerNodeMax: integerSetting('index.routing.allocation.total_shards_per_node', -1, -1),
   nodeLeftDelayMs: durationSetting('index.unassigned.node_left.delayed_timeout', '1m'),
   retriesMax: integerSetting('index.allocation.max_retries', 5, 0),

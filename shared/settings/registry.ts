@@ -40,7 +40,9 @@ export class SettingsRegistry {
     }
     for (const [key, value] of changes) {
       if (value === null) continue;
-      this.require(key).parse(value);
+      const setting = this.require(key);
+      setting.parse(value);
+      setting.checkMember?.(key.slice(setting.key.length), value);
       values.set(key, value);
     }
     return new Settings(new Map([...values].sort(([a], [b]) => (a < b ? -1 : 1))));

@@ -9,6 +9,8 @@ export interface Setting<Value> {
   readonly fallback: SettingValue;
   /** Throws if the value is not one that the setting takes. */
   parse(value: SettingValue): Value;
+  /** For a setting that stands for every name below its key: throws if this name cannot have this value. */
+  checkMember?(name: string, value: SettingValue): void;
 }
 
 /** Values by their dotted names. Numbers and booleans are kept as the strings that clients expect back. */
@@ -29,10 +31,12 @@ export class Settings {
   }
 
   get<Value>(setting: Setting<Value>): Value {
-    if (!this.parsed.has(setting)) {
-      this.parsed.set(setting, setting.parse(this.values.get(setting.key) ?? setting.fallback));
+    let value = this.parsed.get(setting) as Value | undefined;
+    if (value === undefined) {
+      value = setting.parse(this.values.get(setting.key) ?? setting.fallback);
+      this.parsed.set(setting, value);
     }
-    return this.parsed.get(setting) as Value;
+    return value;
   }
 
   /** The values whose names start with `prefix`, by the rest of their names. */

@@ -5,6 +5,7 @@ import { identitySettings, indexAllocationSettings } from '#shared/settings/inde
 import type { Allocation } from './allocation.js';
 import { type AllocationStatus, withInfo } from './copies.js';
 import type { Subject } from './decider.js';
+import { isThrottledEverywhere } from './deciders/throttling.js';
 import { planFor } from './plan.js';
 import { assignPrimary, assignReplica, replaceCopy } from './transitions.js';
 
@@ -19,6 +20,12 @@ export function assignUnassigned(allocation: Allocation): void {
 }
 
 function assign(subject: Subject, allocation: Allocation): void {
+  // Most of a long queue ends here. A copy that was held back for another reason is taken to be so still.
+  if (isThrottledEverywhere(subject, allocation)) {
+    const isNew = subject.copy.unassigned?.allocationStatus === 'no_attempt';
+    if (isNew) leaveUnassigned(subject, 'deciders_throttled', allocation);
+    return;
+  }
   const plan = planFor(subject, allocation);
   if (typeof plan === 'string') return leaveUnassigned(subject, plan, allocation);
   if (plan.throttled) {

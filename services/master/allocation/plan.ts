@@ -39,10 +39,12 @@ function planReopening(subject: Subject, allocation: Allocation): Plan {
     if (answer === 'no') return 'deciders_no';
     destinations.push({ load, throttled: answer === 'throttle', storeId: store.allocationId });
   }
-  const isWelcome = ({ load }: Destination): boolean => decide(canAllocate(subject, load.node, allocation)) !== 'no';
-  const welcome = destinations.filter(isWelcome);
-  const choices = welcome.length > 0 ? welcome : destinations;
-  return choices.find(({ throttled }) => !throttled) ?? choices.at(0) ?? status;
+  const failedOn = keepsFailing(subject) ? lastHome(subject, allocation) : [];
+  const drawbacks = ({ load, throttled }: Destination): number => {
+    const isMisplaced = decide(canAllocate(subject, load.node, allocation)) === 'no';
+    return 4 * Number(failedOn.includes(load)) + 2 * Number(isMisplaced) + Number(throttled);
+  };
+  return destinations.sort((a, b) => drawbacks(a) - drawbacks(b)).at(0) ?? status;
 }
 
 /** The node that held the replica last probably needs only the operations that it missed. */

@@ -42,8 +42,8 @@ export function shardName(shard: ShardId | undefined): string {
 }
 
 /**
- * A primary that has been unassigned is deposed, though the term rises only with its successor. It may have left the
- * in-sync set too, so it must not hear that the last copy there is gone and acknowledge a write which that copy lacks.
+ * A primary that has been unassigned is deposed, though the term rises only with its successor. The in-sync set is
+ * frozen meanwhile, so it must not hear that a copy is gone and acknowledge a write which that copy lacks.
  */
 function fence(group: ShardGroup, term: number): void {
   if (term !== group.primaryTerm) throw stalePrimary(term, group.primaryTerm);

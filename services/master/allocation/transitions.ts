@@ -1,7 +1,7 @@
 // Every way in which a shard's copies, term and in-sync set change. No acknowledged write is lost as long as:
 //   - only a copy in the in-sync set becomes primary, and an empty one only while that set is empty;
 //   - the term rises whenever a copy becomes primary;
-//   - a copy joins the set only on the word of the current primary, and the set is never emptied;
+//   - a copy joins the set only on the word of the current primary, and the latest primary never leaves it;
 //   - no recovery outlives the primary that feeds it.
 // `forcePrimary` alone breaks the first rule, for an operator who accepts the loss.
 import assert from 'node:assert';
@@ -87,7 +87,7 @@ export function unassign(group: ShardGroup, copy: ShardCopy, cause: Cause): Shar
   return replaceCopy(without(group, target), copy, { ...target, relocatingNodeId: '' });
 }
 
-/** Unassigns the copy if it is assigned, and no longer counts on its store, unless there is no other. */
+/** Unassigns the copy if it is assigned, and no longer counts on its store, unless the shard is left without a primary. */
 export function failCopy(group: ShardGroup, allocationId: string, cause: Cause): ShardGroup {
   const copy = assignedCopy(group, allocationId);
   return markStale(copy === undefined ? group : unassign(group, copy, cause), allocationId);
@@ -134,9 +134,10 @@ function dropRecoveries(group: ShardGroup, cause: Cause): ShardGroup {
   return recovering.reduce((rest, copy) => unassign(rest, copy, cause), group);
 }
 
+/** Without a primary the set stays as it is: its other ids may name stores that have been overwritten or lost. */
 function markStale(group: ShardGroup, allocationId: string): ShardGroup {
-  const inSync = group.inSync.filter((id) => id !== allocationId);
-  return inSync.length === 0 || inSync.length === group.inSync.length ? group : { ...group, inSync };
+  if (!isAssigned(primaryOf(group)) || !group.inSync.includes(allocationId)) return group;
+  return { ...group, inSync: group.inSync.filter((id) => id !== allocationId) };
 }
 
 function otherEnd(group: ShardGroup, end: ShardCopy): ShardCopy {

@@ -1,6 +1,5 @@
 import type { ClusterState } from '#proto/internal/state.js';
 import { hasType } from '#shared/errors/error.js';
-import { reroute } from '../allocation/reroute.js';
 import type { MasterContext } from '../context.js';
 
 /** Something that the leader does unasked. */
@@ -11,14 +10,14 @@ export interface Watcher {
   reset(): void;
 }
 
-/** Makes a change, and then uses what has become possible. Never fails: the next leader starts afresh. */
+/** The leader reroutes after every change, even an empty one. Never fails: the next leader starts afresh. */
 export async function submitReroute(
   context: MasterContext,
   reason: string,
   change = (state: ClusterState): ClusterState => state,
 ): Promise<void> {
   try {
-    await context.leadership.submit(`cluster_reroute (${reason})`, (state) => reroute(change(state), context.facts()));
+    await context.leadership.submit(`cluster_reroute (${reason})`, change);
   } catch (error) {
     if (!hasType(error, 'not_master_exception')) context.runtime.log.error({ err: error }, `reroute failed: ${reason}`);
   }

@@ -1,5 +1,5 @@
 import type { Node } from '#proto/internal/state.js';
-import { configuredCopies } from '#shared/cluster/shards.js';
+import { isRelocationTarget } from '#shared/cluster/shards.js';
 import { allocationSettings } from '#shared/settings/allocation-settings.js';
 import { type Allocation, isStaying } from '../allocation.js';
 import { type Decider, no, type Subject, type Verdict, yes } from '../decider.js';
@@ -8,23 +8,29 @@ const { awarenessAttributes, forcedAwareness } = allocationSettings;
 const DISABLED = yes(() => `allocation awareness is not enabled: [${awarenessAttributes.key}] is not set`);
 const SPREAD = yes(() => 'node meets all awareness attribute requirements');
 
-const zoneCounts = new WeakMap<Allocation, Map<string, number>>();
+interface ZoneCount {
+  readonly attribute: string;
+  readonly zones: number;
+}
+
+const zoneCounts = new WeakMap<Allocation, ZoneCount[]>();
 
 /** Spreads a shard's copies evenly over zones: the values of a node attribute, such as racks. */
 export const awareness: Decider = { name: 'awareness', canAllocate: check, canRemain: check };
 
 function check({ index, shard, copy }: Subject, node: Node, allocation: Allocation): Verdict {
-  if (allocation.settings.get(awarenessAttributes).length === 0) return DISABLED;
-  const group = allocation.groupOf(index, shard);
-  const copies = configuredCopies(group).length;
-  const otherNodes = group.copies
-    .filter((other) => other !== copy && isStaying(other))
-    .map((other) => allocation.loadOf(other.nodeId).node);
-
-  for (const [attribute, zones] of zoneCountsOf(allocation)) {
+  const attributes = zoneCountsOf(allocation);
+  if (attributes.length === 0) return DISABLED;
+  for (const { attribute, zones } of attributes) {
     const zone = node.attributes.get(attribute);
     if (zone === undefined) return no(() => `node does not contain the awareness attribute [${attribute}]`);
-    const inZone = otherNodes.filter((other) => other.attributes.get(attribute) === zone).length + 1;
+    let copies = 0;
+    let inZone = 1;
+    for (const other of allocation.copiesOf(index, shard)) {
+      if (!isRelocationTarget(other)) copies++;
+      if (other === copy || !isStaying(other)) continue;
+      if (allocation.loadOf(other.nodeId).node.attributes.get(attribute) === zone) inZone++;
+    }
     const share = Math.ceil(copies / zones);
     if (inZone <= share) continue;
     return no(
@@ -36,17 +42,16 @@ function check({ index, shard, copy }: Subject, node: Node, allocation: Allocati
   return SPREAD;
 }
 
-/** By attribute. A forced zone counts even while it has no node, so that its copies wait for it. */
-function zoneCountsOf(allocation: Allocation): Map<string, number> {
+/** A forced zone counts even while it has no node, so that its copies wait for it. */
+function zoneCountsOf(allocation: Allocation): ZoneCount[] {
   let counts = zoneCounts.get(allocation);
   if (counts === undefined) {
     const { settings, loads } = allocation;
-    counts = new Map();
-    for (const attribute of settings.get(awarenessAttributes)) {
+    counts = settings.get(awarenessAttributes).map((attribute) => {
       const present = loads.flatMap(({ node }) => node.attributes.get(attribute) ?? []);
       const forced = forcedAwareness.parse(settings.values.get(`${forcedAwareness.key}${attribute}.values`) ?? []);
-      counts.set(attribute, new Set([...present, ...forced]).size);
-    }
+      return { attribute, zones: new Set([...present, ...forced]).size };
+    });
     zoneCounts.set(allocation, counts);
   }
   return counts;

@@ -1,7 +1,8 @@
 import { isActive, isAssigned, primaryOf } from '#shared/cluster/shards.js';
 import { allocationSettings } from '#shared/settings/allocation-settings.js';
 import type { Setting, Settings } from '#shared/settings/setting.js';
-import { type Decider, throttle, type Verdict, yes } from '../decider.js';
+import type { Allocation } from '../allocation.js';
+import { type Decider, type Subject, throttle, type Verdict, yes } from '../decider.js';
 
 const { primaryRecoveriesMax, recoveriesMax, incomingRecoveriesMax, outgoingRecoveriesMax } = allocationSettings;
 const BELOW = yes(() => 'below the limits on concurrent recoveries');
@@ -24,6 +25,21 @@ export const throttling: Decider = {
     );
   },
 };
+
+/** Whether an unassigned copy would be throttled on every node. Far cheaper than asking about each. */
+export function isThrottledEverywhere({ index, shard, copy }: Subject, allocation: Allocation): boolean {
+  const { settings, loads } = allocation;
+  if (copy.primary) {
+    const limit = settings.get(primaryRecoveriesMax);
+    return loads.length > 0 && loads.every((load) => load.primaryRecoveries >= limit);
+  }
+  const primary = primaryOf(allocation.groupOf(index, shard));
+  if (!isActive(primary)) return false;
+  const { outgoingRecoveries } = allocation.loadOf(primary.nodeId);
+  if (outgoingRecoveries >= settings.get(orGeneral(outgoingRecoveriesMax, settings))) return true;
+  const limit = settings.get(orGeneral(incomingRecoveriesMax, settings));
+  return loads.every((load) => load.incomingRecoveries >= limit);
+}
 
 function atLimit(kind: string, running: number, setting: Setting<number>, settings: Settings): Verdict | undefined {
   const limit = settings.get(setting);
