@@ -41,7 +41,7 @@ export class StoreFinder implements Stores, Watcher {
 
   /** Resolves once the questions that are out have been answered, or have failed. */
   async settled(): Promise<void> {
-    await Promise.all([...this.listings.values()].map(({ request }) => request));
+    await Promise.all([...this.listings.values()].flatMap(({ request }) => request ?? []));
   }
 
   observe(state: ClusterState): void {
