@@ -5,13 +5,17 @@ import type { ObjectReader } from '#shared/json/object-reader.js';
 import type { SearchableShard } from '../query/context.js';
 import type { Leaf } from '../segment/leaf.js';
 import type { AggregationGroup } from './group.js';
-import type { MemoryBudget } from './memory-budget.js';
+import type { AggregationMemory } from './memory.js';
 import type { Result } from './result.js';
+import type { Scratch } from './scratch.js';
 
 /** In place of the number of a bucket or a key. */
 export const NONE = -1;
 
-/** Up to `WINDOW_DOCS` matches within one window. A collector may read it only during the call, and not change it. */
+/**
+ * Up to `WINDOW_DOCS` matches within one window. A collector may read it only during the call, and must not change it.
+ * Its arrays lie in the workspace, so their `byteOffset` is a pointer for the kernels.
+ */
 export interface DocBlock {
   readonly window: number;
   readonly count: number;
@@ -35,7 +39,8 @@ export interface ShardContext extends SearchableShard {
 
 export interface CollectContext {
   readonly shard: ShardContext;
-  readonly memory: MemoryBudget;
+  readonly memory: AggregationMemory;
+  readonly scratch: Scratch;
   /** Every document comes in bucket 0. */
   readonly hasOneParent: boolean;
 }

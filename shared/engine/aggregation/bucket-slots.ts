@@ -1,7 +1,6 @@
-import type { ArrayType, MemoryBudget } from './memory-budget.js';
+import type { ArrayType, AggregationMemory } from './memory.js';
 
-/** V8 keeps an array of up to 64 bytes on its own heap, where it costs next to nothing to make. */
-const FIRST_LENGTH = 8;
+const FIRST_LENGTH = 16;
 
 /** A number for each bucket or key, however many there turn out to be. */
 export class BucketSlots<Items extends Float64Array | Int32Array> {
@@ -9,7 +8,7 @@ export class BucketSlots<Items extends Float64Array | Int32Array> {
 
   constructor(
     private readonly type: ArrayType<Items>,
-    private readonly memory: MemoryBudget,
+    private readonly memory: AggregationMemory,
     private readonly initial = 0,
   ) {
     this.slots = this.allocate(FIRST_LENGTH);

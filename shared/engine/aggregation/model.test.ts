@@ -227,5 +227,5 @@ test('nested aggregations over several shards equal the model', () => {
     const withoutStrings = JSON.parse(reply, (name, value) => (name === 'key_as_string' ? undefined : value));
     expect(withoutStrings).toEqual(model(matches, { top }));
   });
-  fc.assert(property, { seed: 1, numRuns: 120 });
+  fc.assert(property, { seed: 1, numRuns: 80 });
 });

@@ -4,33 +4,38 @@ import { WINDOW_DOCS } from '../kernels/window.js';
 import type { Leaf } from '../segment/leaf.js';
 import type { ShardContext } from './aggregation.js';
 import type { GroupCollector, GroupPartial, GroupSchema } from './group.js';
-import { MemoryBudget } from './memory-budget.js';
+import { AggregationMemory, workspaceArray } from './memory.js';
 import { parseAggregations } from './parse.js';
+import { Scratch } from './scratch.js';
 
 export interface ShardPartial {
   readonly schema: GroupSchema;
   readonly partial: GroupPartial;
 }
 
-const ALL_IN_BUCKET_0 = new Int32Array(WINDOW_DOCS);
-
-/** The aggregations of one search on one shard. */
+/** The aggregations of one search on one shard. They last as long as the workspace's present scope. */
 export class ShardAggregations {
   private readonly collector: GroupCollector;
+  private readonly docs: Uint16Array;
+  private readonly allInBucket0: Int32Array;
 
   constructor(spec: Json | undefined, shard: ShardContext) {
-    this.collector = parseAggregations(spec).collector({ shard, memory: new MemoryBudget(), hasOneParent: true });
+    const { workspace } = shard;
+    const memory = new AggregationMemory(workspace);
+    this.docs = workspaceArray(workspace, Uint16Array, WINDOW_DOCS);
+    this.allInBucket0 = memory.allocate(Int32Array, WINDOW_DOCS);
+    const context = { shard, memory, scratch: new Scratch(workspace), hasOneParent: true };
+    this.collector = parseAggregations(spec).collector(context);
   }
 
-  /** What it returns takes the hits of each window in ascending order, and lasts as long as the workspace's scope. */
+  /** What it returns takes the hits of each window in ascending order. It may be given a scope of its own. */
   forLeaf(leaf: Leaf): (window: number, hits: Bits) => void {
-    const { workspace } = leaf.segment;
-    const listed = workspace.allocate(WINDOW_DOCS * Uint16Array.BYTES_PER_ELEMENT);
-    const docs = new Uint16Array(workspace.u16.buffer, listed, WINDOW_DOCS);
+    const { docs, allInBucket0: buckets } = this;
+    const { kernels } = leaf.segment.workspace;
     const collect = this.collector.forLeaf(leaf);
     return (window, hits) => {
-      const count = workspace.kernels.listBits(hits, listed);
-      if (count > 0) collect({ window, count, docs, buckets: ALL_IN_BUCKET_0, bucketLimit: 1, soleBucket: 0 });
+      const count = kernels.listBits(hits, docs.byteOffset);
+      if (count > 0) collect({ window, count, docs, buckets, bucketLimit: 1, soleBucket: 0 });
     };
   }
 

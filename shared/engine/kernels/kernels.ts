@@ -16,6 +16,7 @@ export const OVERRUN_BYTES = 64;
 /** The WebAssembly SIMD functions of ./assembly. */
 export interface Kernels {
   copy(to: Pointer, from: Pointer, length: number): void;
+  clear(start: Pointer, length: number): void;
 
   clearBits(bits: Bits): void;
   /** Sets the first `count` bits and clears the rest. */
@@ -89,6 +90,41 @@ export interface Kernels {
   widenFloats(floats: Pointer, count: number, values: Pointer): void;
   /** Narrows `hits` to the documents whose f64 lies in `[min, max]`. */
   keepInRange(hits: Bits, values: Pointer, min: number, max: number): AnyLeft;
+
+  // For aggregations. Row `i` has the f64 `values[at[i]]`, where `at` is of u16. Ids and buckets are an i32 for each row.
+  fillIds(ids: Pointer, count: number, id: number): void;
+  /** Each id is the distance of a whole value from `min`. */
+  idsByDistance(values: Pointer, at: Pointer, count: number, min: number, ids: Pointer): void;
+  /** Each id is `floor((value - offset) / interval) - first`. */
+  idsByStep(
+    values: Pointer,
+    at: Pointer,
+    count: number,
+    interval: number,
+    offset: number,
+    first: number,
+    ids: Pointer,
+  ): void;
+  /** Each id is `table[value]`. */
+  idsByTable(values: Pointer, at: Pointer, count: number, table: Pointer, ids: Pointer): void;
+  /** Gives `id` to the rows from `row` on while their values lie in `[start, end)`, and returns the row it stopped at. */
+  idsOfRun(
+    values: Pointer,
+    at: Pointer,
+    row: number,
+    count: number,
+    start: number,
+    end: number,
+    id: number,
+    ids: Pointer,
+  ): number;
+  /** `recent[id]` is a parent and a bucket. Replaces ids by buckets while that is `parent`, and returns the row it stopped at. */
+  recallBuckets(ids: Pointer, row: number, count: number, parent: number, recent: Pointer): number;
+  /** Adds one to the u32 `counts[bucket]` for each row. */
+  countBuckets(buckets: Pointer, count: number, counts: Pointer): void;
+  /** `totals[bucket]` is three f64: a sum, what rounding took from it, and a count. */
+  addToTotals(values: Pointer, at: Pointer, buckets: Pointer, count: number, totals: Pointer): void;
+  addToOneTotal(values: Pointer, at: Pointer, count: number, total: Pointer): void;
 
   /** Decodes an LZ4 block until at least `wanted` bytes are out. */
   decompress(block: Pointer, out: Pointer, wanted: number): void;

@@ -1,21 +1,21 @@
-import { NONE } from '../aggregation.js';
+import { type DocBlock, NONE } from '../aggregation.js';
 import { BucketSlots } from '../bucket-slots.js';
 import { KeyTable } from '../keys/key-table.js';
 import type { Keys } from '../keys/keys.js';
-import type { MemoryBudget } from '../memory-budget.js';
+import type { AggregationMemory } from '../memory.js';
 
 /** Numbers an aggregation's buckets: one for each key that is met under each parent bucket. */
 export interface BucketTable {
   /** Above every bucket so far. */
   readonly limit: number;
   bucketOf(parent: number, id: number): number;
-  /** Replaces the id of each key by its bucket. */
-  assign(parents: Int32Array, ids: Int32Array, count: number): void;
+  /** Replaces the id of each row's key by its bucket. The block's buckets are the parents. */
+  assign(block: DocBlock, ids: Int32Array): void;
   /** As `bucketOf`, but it may give `NONE` rather than make a bucket. */
   find(parent: number, id: number): number;
   idOf(bucket: number): number;
-  /** For use once collecting is over. Some of the buckets may be empty. */
-  forEachUnder(parent: number, visit: (bucket: number) => void): void;
+  /** The buckets that a parent's documents fell in, in no order. For use once collecting is over. */
+  under(parent: number, counts: Int32Array): number[];
 }
 
 /** With one parent, a key's id is its bucket. */
@@ -40,18 +40,21 @@ export class OneParentTable implements BucketTable {
     return bucket;
   }
 
-  forEachUnder(parent: number, visit: (bucket: number) => void): void {
+  under(parent: number, counts: Int32Array): number[] {
     const limit = parent === NONE ? 0 : this.limit;
-    for (let bucket = 0; bucket < limit; bucket++) visit(bucket);
+    const buckets: number[] = [];
+    for (let bucket = 0; bucket < limit; bucket++) {
+      if (counts[bucket] > 0) buckets.push(bucket);
+    }
+    return buckets;
   }
 }
 
 export class ManyParentsTable implements BucketTable {
   /** Each id, tagged with the parent. */
   private readonly pairs: KeyTable;
-  /** By id: the parent that it was last met under, and its bucket there. Parents often come in runs. */
-  private readonly lastParents: BucketSlots<Int32Array>;
-  private readonly lastBuckets: BucketSlots<Int32Array>;
+  /** Two slots for each id: the parent that it was last met under, and its bucket there. Parents often come in runs. */
+  private readonly recent: BucketSlots<Int32Array>;
   /** A linked list for each parent. */
   private readonly firstChildren: BucketSlots<Int32Array>;
   private readonly siblings: BucketSlots<Int32Array>;
@@ -59,11 +62,10 @@ export class ManyParentsTable implements BucketTable {
 
   constructor(
     private readonly keys: Keys,
-    memory: MemoryBudget,
+    private readonly memory: AggregationMemory,
   ) {
     this.pairs = new KeyTable(memory);
-    this.lastParents = new BucketSlots(Int32Array, memory, NONE);
-    this.lastBuckets = new BucketSlots(Int32Array, memory);
+    this.recent = new BucketSlots(Int32Array, memory, NONE);
     this.firstChildren = new BucketSlots(Int32Array, memory, NONE);
     this.siblings = new BucketSlots(Int32Array, memory);
   }
@@ -76,16 +78,19 @@ export class ManyParentsTable implements BucketTable {
     return this.pairs.idOf(id, parent);
   }
 
-  assign(parents: Int32Array, ids: Int32Array, count: number): void {
-    const lastParents = this.lastParents.covering(this.keys.limit);
-    const lastBuckets = this.lastBuckets.covering(this.keys.limit);
-    for (let i = 0; i < count; i++) {
-      const id = ids[i];
-      if (lastParents[id] !== parents[i]) {
-        lastParents[id] = parents[i];
-        lastBuckets[id] = this.pairs.idOf(id, parents[i]);
+  assign({ count, buckets: parents, soleBucket }: DocBlock, ids: Int32Array): void {
+    const { memory } = this;
+    const recent = this.recent.covering(2 * this.keys.limit);
+    const isRun = soleBucket !== NONE && memory.isInArena(recent);
+    for (let row = 0; row < count;) {
+      const entry = 2 * ids[row];
+      if (recent[entry] !== parents[row]) {
+        recent[entry] = parents[row];
+        recent[entry + 1] = this.pairs.idOf(ids[row], parents[row]);
       }
-      ids[i] = lastBuckets[id];
+      ids[row++] = recent[entry + 1];
+      if (isRun)
+        row = memory.workspace.kernels.recallBuckets(ids.byteOffset, row, count, soleBucket, recent.byteOffset);
     }
   }
 
@@ -97,10 +102,13 @@ export class ManyParentsTable implements BucketTable {
     return this.pairs.valueAt(bucket) | 0;
   }
 
-  forEachUnder(parent: number, visit: (bucket: number) => void): void {
+  under(parent: number): number[] {
     for (; this.linked < this.limit; this.linked++) this.link(this.linked);
-    for (let bucket = this.firstChildren.get(parent); bucket !== NONE; bucket = this.siblings.get(bucket))
-      visit(bucket);
+    const buckets: number[] = [];
+    for (let bucket = this.firstChildren.get(parent); bucket !== NONE; bucket = this.siblings.get(bucket)) {
+      buckets.push(bucket);
+    }
+    return buckets;
   }
 
   private link(bucket: number): void {

@@ -1,12 +1,11 @@
-import { WINDOW_DOCS } from '../../kernels/window.js';
 import type { Column } from '../../segment/columns/column.js';
 import type { Leaf } from '../../segment/leaf.js';
-import { type BlockCollector, type CollectContext, type DocBlock, NONE } from '../aggregation.js';
+import { type BlockCollector, type CollectContext, type DocBlock, NONE, type ShardContext } from '../aggregation.js';
 import { BucketSlots } from '../bucket-slots.js';
 import type { AggregationGroup, GroupCollector, GroupPartial } from '../group.js';
 import type { Keys } from '../keys/keys.js';
-import type { MemoryBudget } from '../memory-budget.js';
-import type { ValueReader, ValueRows } from '../values/value-reader.js';
+import type { AggregationMemory } from '../memory.js';
+import type { ValueReader } from '../values/value-reader.js';
 import { type BucketTable, ManyParentsTable, OneParentTable } from './bucket-table.js';
 import { type KeyFilter, remembering, RowSieve } from './row-sieve.js';
 
@@ -25,23 +24,25 @@ export class KeyedBuckets {
   readonly table: BucketTable;
   readonly children: GroupCollector;
   readonly accepts: KeyFilter | undefined;
-  private readonly memory: MemoryBudget;
+  private readonly shard: ShardContext;
+  private readonly memory: AggregationMemory;
   private readonly counts: BucketSlots<Int32Array>;
-  /** For each row: first the id of its key, then its bucket. */
   private readonly ids: Int32Array;
-  private sieve: RowSieve | undefined;
+  private readonly sieve: RowSieve;
 
   constructor(
     private readonly grouping: Grouping,
-    { shard, memory, hasOneParent }: CollectContext,
+    { shard, memory, scratch, hasOneParent }: CollectContext,
   ) {
     const { keys, accepts, children } = grouping;
     this.table = hasOneParent ? new OneParentTable(keys) : new ManyParentsTable(keys, memory);
-    this.children = children.collector({ shard, memory, hasOneParent: false });
+    this.children = children.collector({ shard, memory, scratch: scratch.below(), hasOneParent: false });
     this.accepts = accepts && remembering(accepts, memory);
+    this.shard = shard;
     this.memory = memory;
     this.counts = new BucketSlots(Int32Array, memory);
-    this.ids = memory.allocate(Int32Array, WINDOW_DOCS);
+    this.ids = scratch.ids;
+    this.sieve = new RowSieve(this.accepts, scratch);
   }
 
   forLeaf(leaf: Leaf): BlockCollector {
@@ -50,9 +51,11 @@ export class KeyedBuckets {
     const identify = keys.forLeaf(leaf);
     const children = this.children.forLeaf(leaf);
     const collectValues = reader.forLeaf(leaf, (rows) => {
+      // Several values to a document multiply the rows at each level, so one window can be a long job.
+      if (rows.isSpread) this.shard.checkpoint();
       identify(rows, this.ids);
-      if (rows.isSpread || this.accepts !== undefined) this.collectSifted(leaf, rows, children);
-      else this.collect(rows.window, rows.count, rows.docs, rows.buckets, children);
+      const keepsAll = !rows.isSpread && this.accepts === undefined;
+      this.collect(keepsAll ? rows : this.sieve.sift(leaf.base, rows), children);
     });
     return (block) => {
       const id = column === undefined ? NONE : this.soleIdIn(column, block.window);
@@ -67,12 +70,25 @@ export class KeyedBuckets {
 
   /** The buckets that a parent's documents fell in, in no order. */
   under(parent: number): number[] {
+    return this.table.under(parent, this.counts.covering(this.table.limit));
+  }
+
+  docCountOfAll(buckets: readonly number[]): number {
     const counts = this.counts.covering(this.table.limit);
-    const buckets: number[] = [];
-    this.table.forEachUnder(parent, (bucket) => {
-      if (counts[bucket] > 0) buckets.push(bucket);
-    });
-    return buckets;
+    let total = 0;
+    for (const bucket of buckets) total += counts[bucket];
+    return total;
+  }
+
+  /** Drops, without comparing any two, most of the buckets that are not among the `wanted` fullest. */
+  fullest(buckets: readonly number[], wanted: number): readonly number[] {
+    if (buckets.length <= 2 * wanted) return buckets;
+    const counts = this.counts.covering(this.table.limit);
+    const byLeadingZeros = new Array<number>(33).fill(0);
+    for (const bucket of buckets) byLeadingZeros[Math.clz32(counts[bucket])]++;
+    let zerosMax = 0;
+    for (let kept = 0; kept < wanted;) kept += byLeadingZeros[++zerosMax];
+    return buckets.filter((bucket) => Math.clz32(counts[bucket]) <= zerosMax);
   }
 
   /** For a bucket that is sent to the coordinator. */
@@ -88,42 +104,28 @@ export class KeyedBuckets {
   }
 
   private collectUnderKey(block: DocBlock, id: number, children: BlockCollector): void {
-    const { ids, table } = this;
+    const { ids: buckets, table } = this;
+    const { kernels } = this.memory.workspace;
     const { window, count, docs } = block;
     if (block.soleBucket === NONE) {
-      ids.fill(id, 0, count);
-      return this.collect(window, count, docs, block.buckets, children);
+      kernels.fillIds(buckets.byteOffset, count, id);
+      return this.collect(block, children);
     }
-    const bucket = table.bucketOf(block.soleBucket, id);
-    this.counts.covering(table.limit)[bucket] += count;
-    if (this.children.members.length === 0) return;
-    children({
-      window,
-      count,
-      docs,
-      buckets: ids.fill(bucket, 0, count),
-      bucketLimit: table.limit,
-      soleBucket: bucket,
-    });
+    const soleBucket = table.bucketOf(block.soleBucket, id);
+    this.counts.covering(table.limit)[soleBucket] += count;
+    kernels.fillIds(buckets.byteOffset, count, soleBucket);
+    children({ window, count, docs, buckets, bucketLimit: table.limit, soleBucket });
   }
 
-  private collectSifted(leaf: Leaf, rows: ValueRows, children: BlockCollector): void {
-    const sieve = (this.sieve ??= new RowSieve(this.accepts, this.memory));
-    const count = sieve.sift(leaf.base, rows, this.ids);
-    if (count > 0) this.collect(rows.window, count, sieve.docs, sieve.parents, children);
-  }
-
-  private collect(
-    window: number,
-    count: number,
-    docs: Uint16Array,
-    parents: Int32Array,
-    children: BlockCollector,
-  ): void {
-    const { ids: buckets, table } = this;
-    table.assign(parents, buckets, count);
+  /** Takes the key of each row from `ids`. */
+  private collect(block: DocBlock, children: BlockCollector): void {
+    const { ids: buckets, table, memory } = this;
+    const { window, count, docs } = block;
+    if (count === 0) return;
+    table.assign(block, buckets);
     const counts = this.counts.covering(table.limit);
-    for (let i = 0; i < count; i++) counts[buckets[i]]++;
+    if (memory.isInArena(counts)) memory.workspace.kernels.countBuckets(buckets.byteOffset, count, counts.byteOffset);
+    else for (let i = 0; i < count; i++) counts[buckets[i]]++;
     children({ window, count, docs, buckets, bucketLimit: table.limit, soleBucket: NONE });
   }
 }

@@ -38,6 +38,10 @@ export function readOrder({ options, children }: Definition, fallback: Criterion
   return order.at(-1)?.by === '_key' ? order : [...order, KEY_ASCENDING];
 }
 
+export function isFullestFirst([{ by, descending }]: BucketOrder): boolean {
+  return by === '_count' && descending;
+}
+
 export function comparatorOf<Bucket>(order: BucketOrder, view: BucketView<Bucket>): Comparator<Bucket> {
   const comparators = order.map((criterion) => comparatorBy(criterion, view));
   return comparators.reduceRight((tieBreak, compare) => (a, b) => compare(a, b) || tieBreak(a, b));

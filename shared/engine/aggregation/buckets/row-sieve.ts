@@ -1,8 +1,8 @@
-import { WINDOW_DOCS, WINDOW_SHIFT } from '../../kernels/window.js';
-import { NONE } from '../aggregation.js';
+import { WINDOW_SHIFT } from '../../kernels/window.js';
+import { type DocBlock, NONE } from '../aggregation.js';
 import { BucketSlots } from '../bucket-slots.js';
-import type { MemoryBudget } from '../memory-budget.js';
-import type { ValueRows } from '../values/value-reader.js';
+import type { AggregationMemory } from '../memory.js';
+import type { Scratch } from '../scratch.js';
 
 export type KeyFilter = (id: number) => boolean;
 
@@ -11,7 +11,7 @@ const ACCEPTED = 1;
 const REJECTED = 2;
 
 /** Asks a filter once for each key. */
-export function remembering(filter: KeyFilter, memory: MemoryBudget): KeyFilter {
+export function remembering(filter: KeyFilter, memory: AggregationMemory): KeyFilter {
   const verdicts = new BucketSlots(Int32Array, memory, UNDECIDED);
   return (id) => {
     if (verdicts.get(id) === UNDECIDED) verdicts.set(id, filter(id) ? ACCEPTED : REJECTED);
@@ -21,9 +21,6 @@ export function remembering(filter: KeyFilter, memory: MemoryBudget): KeyFilter 
 
 /** Drops the rows whose key is not wanted, and those that would put a document in the same bucket again. */
 export class RowSieve {
-  /** Of the rows that were last kept. */
-  readonly docs: Uint16Array;
-  readonly parents: Int32Array;
   // A document's values may run on from one call to the next.
   private lastDoc = NONE;
   private lastParent = NONE;
@@ -31,14 +28,12 @@ export class RowSieve {
 
   constructor(
     private readonly accepts: KeyFilter | undefined,
-    memory: MemoryBudget,
-  ) {
-    this.docs = memory.allocate(Uint16Array, WINDOW_DOCS);
-    this.parents = memory.allocate(Int32Array, WINDOW_DOCS);
-  }
+    private readonly scratch: Scratch,
+  ) {}
 
-  /** Closes up `ids` in place, and returns how many rows are left. `base` is the leaf's. */
-  sift(base: number, { window, count, docs, buckets }: ValueRows, ids: Int32Array): number {
+  /** The rows that are left. The scratch's `ids` close up with them. `base` is the leaf's. */
+  sift(base: number, { window, count, docs, buckets, bucketLimit, soleBucket }: DocBlock): DocBlock {
+    const { ids, keptDocs, keptParents } = this.scratch;
     const firstDoc = base + (window << WINDOW_SHIFT);
     let kept = 0;
     for (let i = 0; i < count; i++) {
@@ -49,10 +44,10 @@ export class RowSieve {
       this.lastParent = buckets[i];
       this.lastId = id;
       if (this.accepts !== undefined && !this.accepts(id)) continue;
-      this.docs[kept] = docs[i];
-      this.parents[kept] = buckets[i];
+      keptDocs[kept] = docs[i];
+      keptParents[kept] = buckets[i];
       ids[kept++] = id;
     }
-    return kept;
+    return { window, count: kept, docs: keptDocs, buckets: keptParents, bucketLimit, soleBucket };
   }
 }

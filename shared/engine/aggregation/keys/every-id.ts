@@ -1,15 +1,14 @@
-import { WINDOW_DOCS } from '../../kernels/window.js';
 import type { Leaf } from '../../segment/leaf.js';
 import type { CollectContext } from '../aggregation.js';
 import { BucketSlots } from '../bucket-slots.js';
-import { IN_ORDER, type ValueReader } from '../values/value-reader.js';
+import type { ValueReader } from '../values/value-reader.js';
 import type { Keys } from './keys.js';
 
 /** The keys of all of a shard's documents. As in Elasticsearch, deleted ones count until they are merged away. */
-export function everyId(reader: ValueReader, keys: Keys, { shard, memory }: CollectContext): number[] {
+export function everyId(reader: ValueReader, keys: Keys, { shard, memory, scratch }: CollectContext): number[] {
   const isSeen = new BucketSlots(Int32Array, memory);
-  const ids = memory.allocate(Int32Array, WINDOW_DOCS);
-  const buckets = memory.allocate(Int32Array, WINDOW_DOCS);
+  const { ids, inOrder: docs, keptParents: buckets } = scratch;
+  buckets.fill(0);
   const seen: number[] = [];
 
   const scan = (leaf: Leaf): void => {
@@ -23,7 +22,7 @@ export function everyId(reader: ValueReader, keys: Keys, { shard, memory }: Coll
       }
     });
     for (let window = 0; window < leaf.segment.windowCount; window++) {
-      collect({ window, count: leaf.segment.docsIn(window), docs: IN_ORDER, buckets, bucketLimit: 1, soleBucket: 0 });
+      collect({ window, count: leaf.segment.docsIn(window), docs, buckets, bucketLimit: 1, soleBucket: 0 });
     }
   };
   for (const leaf of shard.leaves) leaf.segment.workspace.scoped(() => scan(leaf));

@@ -1,5 +1,5 @@
 import { NONE } from '../aggregation.js';
-import type { MemoryBudget } from '../memory-budget.js';
+import type { AggregationMemory } from '../memory.js';
 
 const FIRST_CAPACITY = 8;
 /** At most one slot in this many is taken, so most keys are found by the first probe. */
@@ -17,7 +17,7 @@ export class KeyTable {
   /** Open addressing. A slot holds an id plus one, or 0 if it is free. */
   private slots = new Int32Array(FIRST_CAPACITY * SLOTS_PER_KEY);
 
-  constructor(private readonly memory: MemoryBudget) {}
+  constructor(private readonly memory: AggregationMemory) {}
 
   idOf(value: number, tag: number): number {
     const slot = this.slotOf(value, tag);

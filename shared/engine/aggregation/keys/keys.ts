@@ -2,7 +2,7 @@ import type { Numeric } from '../../numeric.js';
 import type { Leaf } from '../../segment/leaf.js';
 import type { ValueRows } from '../values/value-reader.js';
 
-/** Writes the id of each row's key. */
+/** Writes the id of each row's key. `ids` lies in the workspace. */
 export type Identify = (rows: ValueRows, ids: Int32Array) => void;
 
 /** Gives each key that an aggregation groups by a small id, the same in all the segments of a shard. */
@@ -24,4 +24,11 @@ export interface TermKeys extends Keys {
 /** Keys that stand for ranges of values, each known by a number that grows with them. */
 export interface RangeKeys extends Keys {
   keyOf(id: number): number;
+}
+
+const SMALL_RANGE_MAX = 4096;
+
+/** Whether an id for every whole number from `min` to `max` costs less than hashing those that occur. */
+export function isSmallRange(min: number, max: number): boolean {
+  return Number.isSafeInteger(min) && Number.isSafeInteger(max) && max - min < SMALL_RANGE_MAX;
 }

@@ -1,25 +1,16 @@
 import { joinLong, type Numeric } from '../../numeric.js';
+import type { Leaf } from '../../segment/leaf.js';
 import type { CollectContext } from '../aggregation.js';
-import type { MemoryBudget } from '../memory-budget.js';
+import type { AggregationMemory } from '../memory.js';
 import type { NumberSource } from '../values/value-source.js';
 import { KeyTable } from './key-table.js';
-import type { Identify, TermKeys } from './keys.js';
-
-/** Up to here, a slot for every possible value costs less than hashing the values that occur. */
-const SMALL_RANGE_MAX = 4096;
+import { type Identify, isSmallRange, type TermKeys } from './keys.js';
 
 /** A key for each distinct number of a field. */
-export function numberKeys({ column, missing, schema }: NumberSource, { shard, memory }: CollectContext): TermKeys {
+export function numberKeys({ reader, schema }: NumberSource, { shard, memory }: CollectContext): TermKeys {
   if (schema.kind === 'real') return new HashedNumberKeys(false, memory);
-  let min = Number(missing ?? Infinity);
-  let max = Number(missing ?? -Infinity);
-  for (const { segment } of shard.leaves) {
-    const bounds = column === undefined ? undefined : segment.column(column);
-    min = Math.min(min, bounds?.min ?? min);
-    max = Math.max(max, bounds?.max ?? max);
-  }
-  const isSmall = Number.isSafeInteger(min) && Number.isSafeInteger(max) && max - min < SMALL_RANGE_MAX;
-  return isSmall ? new SmallRangeKeys(min, max - min + 1) : new HashedNumberKeys(true, memory);
+  const { min, max } = reader.boundsIn(shard.leaves);
+  return isSmallRange(min, max) ? new SmallRangeKeys(min, max - min + 1) : new HashedNumberKeys(true, memory);
 }
 
 /** Whole numbers that lie close together, such as status codes. The id is the distance from the least. */
@@ -29,11 +20,10 @@ class SmallRangeKeys implements TermKeys {
     readonly limit: number,
   ) {}
 
-  forLeaf(): Identify {
-    return ({ count, values, at }, ids) => {
-      const { min } = this;
-      for (let i = 0; i < count; i++) ids[i] = values[at[i]] - min;
-    };
+  forLeaf({ segment }: Leaf): Identify {
+    const { kernels } = segment.workspace;
+    return ({ count, values, at }, ids) =>
+      kernels.idsByDistance(values.byteOffset, at.byteOffset, count, this.min, ids.byteOffset);
   }
 
   termOf(id: number): Numeric {
@@ -51,7 +41,7 @@ class HashedNumberKeys implements TermKeys {
 
   constructor(
     private readonly isWhole: boolean,
-    memory: MemoryBudget,
+    memory: AggregationMemory,
   ) {
     this.table = new KeyTable(memory);
   }

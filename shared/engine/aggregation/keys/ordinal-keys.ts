@@ -1,8 +1,13 @@
 import type { Leaf } from '../../segment/leaf.js';
 import { NONE } from '../aggregation.js';
+import { workspaceArray } from '../memory.js';
+import type { ValueRows } from '../values/value-reader.js';
 import { MISSING_ORDINAL, type TermSource } from '../values/value-source.js';
 import { GlobalOrdinals } from './global-ordinals.js';
 import type { Identify, TermKeys } from './keys.js';
+
+/** The global ordinals of a larger dictionary are not worth copying to where the kernels reach them. */
+const COPIED_TERMS_MAX = 1 << 16;
 
 /** A key for each term of a field. Its id is its global ordinal; a `missing` term that no document has comes last. */
 export class OrdinalKeys implements TermKeys {
@@ -22,7 +27,15 @@ export class OrdinalKeys implements TermKeys {
 
   forLeaf(leaf: Leaf): Identify {
     const globals = this.ordinals.ofLeaf(leaf);
-    return (rows, ids) => translate(rows.count, rows.values, rows.at, globals, this.missingId, ids);
+    if (globals.length > COPIED_TERMS_MAX) return (rows, ids) => translate(rows, globals, this.missingId, ids);
+    const { workspace } = leaf.segment;
+    // `MISSING_ORDINAL` finds its id just before the others.
+    const copy = workspaceArray(workspace, Int32Array, 1 + globals.length);
+    copy[0] = this.missingId;
+    copy.set(globals, 1);
+    const table = copy.byteOffset + copy.BYTES_PER_ELEMENT;
+    return ({ count, values, at }, ids) =>
+      workspace.kernels.idsByTable(values.byteOffset, at.byteOffset, count, table, ids.byteOffset);
   }
 
   termOf(id: number): Buffer {
@@ -38,14 +51,7 @@ export class OrdinalKeys implements TermKeys {
   }
 }
 
-function translate(
-  count: number,
-  values: Float64Array,
-  at: Uint16Array,
-  globals: Int32Array,
-  missingId: number,
-  ids: Int32Array,
-): void {
+function translate({ count, values, at }: ValueRows, globals: Int32Array, missingId: number, ids: Int32Array): void {
   for (let i = 0; i < count; i++) {
     const ordinal = values[at[i]] | 0;
     ids[i] = ordinal === MISSING_ORDINAL ? missingId : globals[ordinal];

@@ -1,9 +1,11 @@
 import { illegalArgument } from '#shared/errors/common.js';
 import { TIME_MS_MAX } from '#shared/time/calendar.js';
 import type { Rounding } from '#shared/time/rounding.js';
+import type { Kernels } from '../../kernels/kernels.js';
+import type { Leaf } from '../../segment/leaf.js';
 import { NONE } from '../aggregation.js';
 import { BucketSlots } from '../bucket-slots.js';
-import type { MemoryBudget } from '../memory-budget.js';
+import type { AggregationMemory } from '../memory.js';
 import type { ValueRows } from '../values/value-reader.js';
 import { KeyTable } from './key-table.js';
 import type { Identify, RangeKeys } from './keys.js';
@@ -31,7 +33,7 @@ export class PeriodKeys implements RangeKeys {
 
   constructor(
     private readonly rounding: Rounding,
-    memory: MemoryBudget,
+    memory: AggregationMemory,
   ) {
     this.starts = new KeyTable(memory);
     this.ends = new BucketSlots(Float64Array, memory);
@@ -42,8 +44,8 @@ export class PeriodKeys implements RangeKeys {
     return this.starts.size;
   }
 
-  forLeaf(): Identify {
-    return (rows, ids) => this.identify(rows, ids);
+  forLeaf({ segment }: Leaf): Identify {
+    return (rows, ids) => this.identify(rows, ids, segment.workspace.kernels);
   }
 
   idOfRange(min: number, max: number): number {
@@ -55,16 +57,14 @@ export class PeriodKeys implements RangeKeys {
     return this.starts.valueAt(id);
   }
 
-  private identify({ count, values, at }: ValueRows, ids: Int32Array): void {
-    for (let i = 0; i < count;) {
-      const id = this.idOf(values[at[i]]);
-      const start = this.starts.valueAt(id);
-      const end = this.ends.get(id);
-      for (ids[i++] = id; i < count; i++) {
-        const timeMs = values[at[i]];
-        if (timeMs < start || timeMs >= end) break;
-        ids[i] = id;
-      }
+  private identify({ count, values, at }: ValueRows, ids: Int32Array, kernels: Kernels): void {
+    for (let row = 0; row < count;) {
+      const id = this.idOf(values[at[row]]);
+      ids[row++] = id;
+      // Two rows in one period suggest a run, which is worth a call.
+      if (row < 2 || ids[row - 2] !== id) continue;
+      const [start, end] = [this.starts.valueAt(id), this.ends.get(id)];
+      row = kernels.idsOfRun(values.byteOffset, at.byteOffset, row, count, start, end, id, ids.byteOffset);
     }
   }
 

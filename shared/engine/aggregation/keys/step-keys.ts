@@ -1,42 +1,49 @@
-import { NONE } from '../aggregation.js';
-import type { MemoryBudget } from '../memory-budget.js';
+import type { Leaf } from '../../segment/leaf.js';
+import { type CollectContext, NONE } from '../aggregation.js';
+import type { NumberSource } from '../values/value-source.js';
 import { KeyTable } from './key-table.js';
-import type { Identify, RangeKeys } from './keys.js';
+import { type Identify, isSmallRange, type RangeKeys } from './keys.js';
 
-/** How many whole intervals a value lies above `offset`. */
-export function stepOf(value: number, interval: number, offset: number): number {
+/** Ranges of equal width, one of which starts at `offset`. That is step 0. */
+export interface Steps {
+  readonly interval: number;
+  readonly offset: number;
+}
+
+export function stepOf(value: number, { interval, offset }: Steps): number {
   return Math.floor((value - offset) / interval);
 }
 
-/** Ranges of equal width. A key is the number of a step. */
-export class StepKeys implements RangeKeys {
-  private readonly table: KeyTable;
+/** A key is the number of a step. */
+export function stepKeys(steps: Steps, { reader }: NumberSource, { shard, memory }: CollectContext): RangeKeys {
+  const { min, max } = reader.boundsIn(shard.leaves);
+  const [first, last] = [stepOf(min, steps), stepOf(max, steps)];
+  return isSmallRange(first, last) ? fewSteps(steps, first, last) : manySteps(steps, new KeyTable(memory));
+}
 
-  constructor(
-    private readonly interval: number,
-    private readonly offset: number,
-    memory: MemoryBudget,
-  ) {
-    this.table = new KeyTable(memory);
-  }
+function fewSteps(steps: Steps, first: number, last: number): RangeKeys {
+  const { interval, offset } = steps;
+  return {
+    limit: last - first + 1,
+    forLeaf({ segment }: Leaf): Identify {
+      const { kernels } = segment.workspace;
+      return ({ count, values, at }, ids) =>
+        kernels.idsByStep(values.byteOffset, at.byteOffset, count, interval, offset, first, ids.byteOffset);
+    },
+    idOfRange: (min, max) => (stepOf(min, steps) === stepOf(max, steps) ? stepOf(min, steps) - first : NONE),
+    keyOf: (id) => first + id,
+  };
+}
 
-  get limit(): number {
-    return this.table.size;
-  }
-
-  forLeaf(): Identify {
-    return ({ count, values, at }, ids) => {
-      const { table, interval, offset } = this;
-      for (let i = 0; i < count; i++) ids[i] = table.idOf(stepOf(values[at[i]], interval, offset), 0);
-    };
-  }
-
-  idOfRange(min: number, max: number): number {
-    const step = stepOf(min, this.interval, this.offset);
-    return step === stepOf(max, this.interval, this.offset) ? this.table.idOf(step, 0) : NONE;
-  }
-
-  keyOf(id: number): number {
-    return this.table.valueAt(id);
-  }
+function manySteps(steps: Steps, table: KeyTable): RangeKeys {
+  const identify: Identify = ({ count, values, at }, ids) => {
+    for (let i = 0; i < count; i++) ids[i] = table.idOf(stepOf(values[at[i]], steps), 0);
+  };
+  return {
+    get limit() {
+      return table.size;
+    },
+    forLeaf: () => identify,
+    keyOf: (id) => table.valueAt(id),
+  };
 }

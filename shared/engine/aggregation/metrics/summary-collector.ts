@@ -2,11 +2,12 @@ import type { Column } from '../../segment/columns/column.js';
 import type { Leaf } from '../../segment/leaf.js';
 import { type BlockCollector, type Collector, type DocBlock, NONE } from '../aggregation.js';
 import { BucketSlots } from '../bucket-slots.js';
-import type { MemoryBudget } from '../memory-budget.js';
+import type { AggregationMemory } from '../memory.js';
 import { type PortableNumber, toPortable } from '../portable.js';
 import type { ValueRows } from '../values/value-reader.js';
 import type { ValueSchema } from '../values/value-schema.js';
 import type { NumberSource } from '../values/value-source.js';
+import { Totals } from './totals.js';
 
 /** Each is a pass over the values, so only those that a metric shows are gathered. */
 export type SummaryPart = 'total' | 'extremes';
@@ -20,30 +21,20 @@ export type SummaryPartial = readonly [
   max: PortableNumber,
 ];
 
-/** Exactly what `sum`, the double nearest to `a + b`, lacks of it: Knuth's two-sum. */
-export function roundingLoss(a: number, b: number, sum: number): number {
-  const fromB = sum - a;
-  return a - (sum - fromB) + (b - fromB);
-}
-
 /** Gathers the count, sum, minimum and maximum of a field's numbers. */
 export class SummaryCollector implements Collector<SummaryPartial, ValueSchema> {
   readonly schema: ValueSchema;
-  private readonly counts: BucketSlots<Float64Array>;
-  private readonly sums: BucketSlots<Float64Array>;
-  private readonly losses: BucketSlots<Float64Array>;
+  private readonly totals: Totals;
   private readonly mins: BucketSlots<Float64Array>;
   private readonly maxes: BucketSlots<Float64Array>;
 
   constructor(
     private readonly source: NumberSource,
     private readonly parts: readonly SummaryPart[],
-    memory: MemoryBudget,
+    memory: AggregationMemory,
   ) {
     this.schema = source.schema;
-    this.counts = new BucketSlots(Float64Array, memory);
-    this.sums = new BucketSlots(Float64Array, memory);
-    this.losses = new BucketSlots(Float64Array, memory);
+    this.totals = new Totals(memory);
     this.mins = new BucketSlots(Float64Array, memory, Infinity);
     this.maxes = new BucketSlots(Float64Array, memory, -Infinity);
   }
@@ -54,9 +45,7 @@ export class SummaryCollector implements Collector<SummaryPartial, ValueSchema> 
     const wantsExtremes = this.parts.includes('extremes');
     const collect = reader.forLeaf(leaf, (rows) => {
       if (wantsExtremes) this.widenExtremes(rows);
-      if (!wantsTotal) return;
-      if (rows.soleBucket === NONE) this.addToTotals(rows);
-      else this.addToOneTotal(rows);
+      if (wantsTotal) this.totals.add(rows);
     });
     const column = reader.columnIn(leaf);
     if (wantsTotal || column === undefined) return collect;
@@ -67,40 +56,15 @@ export class SummaryCollector implements Collector<SummaryPartial, ValueSchema> 
   }
 
   partial(bucket: number): SummaryPartial {
-    const { counts, sums, losses, mins, maxes } = this;
-    const sum = sums.get(bucket);
-    const lost = Number.isFinite(sum) ? losses.get(bucket) : 0;
-    return [counts.get(bucket), toPortable(sum), lost, toPortable(mins.get(bucket)), toPortable(maxes.get(bucket))];
-  }
-
-  /** Kahan's summation would be as exact, but each of its steps waits for four additions of the step before. */
-  private addToTotals({ count, values, at, buckets, bucketLimit }: ValueRows): void {
-    const counts = this.counts.covering(bucketLimit);
-    const sums = this.sums.covering(bucketLimit);
-    const losses = this.losses.covering(bucketLimit);
-    for (let i = 0; i < count; i++) {
-      const bucket = buckets[i];
-      const value = values[at[i]];
-      const before = sums[bucket];
-      const sum = before + value;
-      sums[bucket] = sum;
-      losses[bucket] += roundingLoss(before, value, sum);
-      counts[bucket]++;
-    }
-  }
-
-  private addToOneTotal({ count, values, at, soleBucket: bucket }: ValueRows): void {
-    let sum = this.sums.get(bucket);
-    let lost = this.losses.get(bucket);
-    for (let i = 0; i < count; i++) {
-      const value = values[at[i]];
-      const before = sum;
-      sum += value;
-      lost += roundingLoss(before, value, sum);
-    }
-    this.sums.set(bucket, sum);
-    this.losses.set(bucket, lost);
-    this.counts.set(bucket, this.counts.get(bucket) + count);
+    const { totals, mins, maxes } = this;
+    const sum = toPortable(totals.sum(bucket));
+    return [
+      totals.count(bucket),
+      sum,
+      totals.lost(bucket),
+      toPortable(mins.get(bucket)),
+      toPortable(maxes.get(bucket)),
+    ];
   }
 
   private widenExtremes({ count, values, at, buckets, bucketLimit }: ValueRows): void {

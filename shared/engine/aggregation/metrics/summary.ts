@@ -4,7 +4,8 @@ import { Double, type Result } from '../result.js';
 import { readValueOptions } from '../values/value-options.js';
 import { type Formatter, formatterOf, leadingSchema, type ValueSchema } from '../values/value-schema.js';
 import { numberSource } from '../values/value-source.js';
-import { roundingLoss, SummaryCollector, type SummaryPart, type SummaryPartial } from './summary-collector.js';
+import { SummaryCollector, type SummaryPart, type SummaryPartial } from './summary-collector.js';
+import { roundingLoss } from './totals.js';
 
 /** Of no values, `min` is Infinity, `max` is -Infinity and `avg` is NaN. Buckets are ordered by those too. */
 export interface Summary {

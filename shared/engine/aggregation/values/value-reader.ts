@@ -1,10 +1,9 @@
 import { WINDOW_DOCS } from '../../kernels/window.js';
 import { type Numeric, residualOf } from '../../numeric.js';
-import type { ColumnCursor } from '../../segment/columns/column-cursor.js';
 import type { Column } from '../../segment/columns/column.js';
 import type { Leaf } from '../../segment/leaf.js';
 import type { BlockCollector, DocBlock } from '../aggregation.js';
-import type { MemoryBudget } from '../memory-budget.js';
+import type { Scratch } from '../scratch.js';
 
 /** A block with a row for each value. Row `i` is `values[at[i]]`, of document `docs[i]` in bucket `buckets[i]`. */
 export interface ValueRows extends DocBlock {
@@ -18,30 +17,40 @@ export interface ValueRows extends DocBlock {
 
 export type RowsCollector = (rows: ValueRows) => void;
 
-type Decoded = Pick<ColumnCursor, 'values' | 'starts' | 'residuals'>;
+/** A decoded window, as a `ColumnCursor` has it. */
+interface Uneven {
+  readonly values: Float64Array;
+  readonly starts: Uint32Array;
+  readonly residuals: Int16Array | undefined;
+}
 
-const NO_VALUES: Decoded = {
+const NO_VALUES: Uneven = {
   values: new Float64Array(0),
   starts: new Uint32Array(WINDOW_DOCS + 1),
   residuals: undefined,
 };
-/** 0, 1, 2 and so on, for a whole window. */
-export const IN_ORDER = new Uint16Array(WINDOW_DOCS).map((_, row) => row);
 
 /** Turns documents into rows of values, so that no other loop has to mind how many values a document has. */
 export class ValueReader {
-  private spread: SpreadRows | undefined;
-
   constructor(
     /** Undefined if the field is not mapped. */
     private readonly column: string | undefined,
     /** Stands in where a document has no value. */
     private readonly missing: Numeric | undefined,
-    private readonly memory: MemoryBudget,
+    private readonly scratch: Scratch,
   ) {}
 
   columnIn({ segment }: Leaf): Column | undefined {
     return this.column === undefined ? undefined : segment.column(this.column);
+  }
+
+  /** Of all the values in some leaves, deleted documents included. Infinity and -Infinity if there is none. */
+  boundsIn(leaves: readonly Leaf[]): { min: number; max: number } {
+    const columns = leaves.flatMap((leaf) => this.columnIn(leaf) ?? []);
+    return {
+      min: Math.min(Number(this.missing ?? Infinity), ...columns.map(({ min }) => min)),
+      max: Math.max(Number(this.missing ?? -Infinity), ...columns.map(({ max }) => max)),
+    };
   }
 
   forLeaf(leaf: Leaf, collect: RowsCollector): BlockCollector {
@@ -65,61 +74,39 @@ export class ValueReader {
           isSpread: false,
         });
       } else {
-        this.spread ??= new SpreadRows(this.missing, this.memory);
-        this.spread.read(block, values, starts, residuals, collect);
+        this.spread(block, { values, starts, residuals }, collect);
       }
     };
   }
-}
 
-/** Copies out the values of a window in which some document has none or several. */
-class SpreadRows {
-  private readonly docs: Uint16Array;
-  private readonly buckets: Int32Array;
-  private readonly values: Float64Array;
-  private readonly residuals: Int16Array;
-  private readonly hasMissing: boolean;
-  private readonly missingValue: number;
-  private readonly missingResidual: number;
-
-  constructor(missing: Numeric | undefined, memory: MemoryBudget) {
-    this.docs = memory.allocate(Uint16Array, WINDOW_DOCS);
-    this.buckets = memory.allocate(Int32Array, WINDOW_DOCS);
-    this.values = memory.allocate(Float64Array, WINDOW_DOCS);
-    this.residuals = memory.allocate(Int16Array, WINDOW_DOCS);
-    this.hasMissing = missing !== undefined;
-    this.missingValue = Number(missing ?? 0);
-    this.missingResidual = residualOf(missing ?? 0);
-  }
-
-  read(
-    block: DocBlock,
-    values: Float64Array,
-    starts: Uint32Array,
-    residuals: Int16Array | undefined,
-    collect: RowsCollector,
-  ): void {
+  /** Copies out the values of a window in which some document has none or several. */
+  private spread(block: DocBlock, { values, starts, residuals }: Uneven, collect: RowsCollector): void {
+    const { spreadDocs, spreadBuckets, spreadValues, spreadResiduals } = this.scratch;
+    const hasMissing = this.missing !== undefined;
+    const missingValue = Number(this.missing ?? 0);
+    const missingResidual = residualOf(this.missing ?? 0);
     let rows = 0;
     for (let i = 0; i < block.count; i++) {
       const doc = block.docs[i];
       const start = starts[doc];
-      const isMissing = this.hasMissing && start === starts[doc + 1];
+      const isMissing = hasMissing && start === starts[doc + 1];
       const end = isMissing ? start + 1 : starts[doc + 1];
       for (let index = start; index < end; index++) {
-        this.docs[rows] = doc;
-        this.buckets[rows] = block.buckets[i];
-        this.values[rows] = isMissing ? this.missingValue : values[index];
-        this.residuals[rows] = isMissing ? this.missingResidual : (residuals?.[index] ?? 0);
+        spreadDocs[rows] = doc;
+        spreadBuckets[rows] = block.buckets[i];
+        spreadValues[rows] = isMissing ? missingValue : values[index];
+        spreadResiduals[rows] = isMissing ? missingResidual : (residuals?.[index] ?? 0);
         if (++rows < WINDOW_DOCS) continue;
-        collect(this.firstRows(block, rows));
+        collect(this.spreadRows(block, rows));
         rows = 0;
       }
     }
-    if (rows > 0) collect(this.firstRows(block, rows));
+    if (rows > 0) collect(this.spreadRows(block, rows));
   }
 
-  private firstRows({ window, bucketLimit, soleBucket }: DocBlock, count: number): ValueRows {
-    const { docs, buckets, values, residuals } = this;
-    return { window, count, docs, buckets, bucketLimit, soleBucket, values, residuals, at: IN_ORDER, isSpread: true };
+  private spreadRows({ window, bucketLimit, soleBucket }: DocBlock, count: number): ValueRows {
+    const { spreadDocs: docs, spreadBuckets: buckets, spreadValues: values, spreadResiduals: residuals } = this.scratch;
+    const at = this.scratch.inOrder;
+    return { window, count, docs, buckets, bucketLimit, soleBucket, values, residuals, at, isSpread: true };
   }
 }

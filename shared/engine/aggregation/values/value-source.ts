@@ -68,7 +68,7 @@ function ofNumbers(
   codec: NumberCodec,
   column: string | undefined,
   { format, timeZone, missing: given }: ValueOptions,
-  { shard, memory }: CollectContext,
+  { shard, scratch }: CollectContext,
 ): NumberSource {
   const codecOptions = { nowMs: shard.nowMs, format, timeZone };
   // A format that the field cannot take fails here, with the field at hand.
@@ -81,7 +81,7 @@ function ofNumbers(
   const hasFraction = typeof missing === 'number' && !Number.isSafeInteger(missing);
   const kind = codec.kind === 'integer' && hasFraction ? 'real' : codec.kind;
   const schema = { kind, isMapped: column !== undefined, pattern: codec.pattern };
-  return { schema, column, missing, parse, reader: new ValueReader(column, missing, memory) };
+  return { schema, column, missing, parse, reader: new ValueReader(column, missing, scratch) };
 }
 
 /** Unlike a query's value, it is not narrowed to the field's type: a long field may have `missing: 1.5`. */
@@ -95,7 +95,7 @@ function ofTerms(
   terms: TermCodec,
   column: string | undefined,
   options: ValueOptions,
-  { memory }: CollectContext,
+  { scratch }: CollectContext,
 ): TermSource {
   const parse = (value: JsonScalar): Buffer => {
     if (terms.textual) return Buffer.from(value.toString());
@@ -104,7 +104,7 @@ function ofTerms(
     throw illegalArgument(`[${value.toString()}] is a range, where one value of [${options.field}] is expected`);
   };
   const missing = options.missing === undefined ? undefined : parse(options.missing);
-  const reader = new ValueReader(column, missing === undefined ? undefined : MISSING_ORDINAL, memory);
+  const reader = new ValueReader(column, missing === undefined ? undefined : MISSING_ORDINAL, scratch);
   const schema: ValueSchema = { kind: terms.textual ? 'text' : 'address', isMapped: column !== undefined };
   return { schema, column, missing, parse, reader, terms };
 }

@@ -1,6 +1,7 @@
 // Every thread runs these kernels on one shared memory, so they take pointers and have no heap and no statics.
 // ../kernels.ts says what each does.
 export * from './bits';
+export * from './buckets';
 export * from './columns';
 export * from './lz4';
 export * from './packing';

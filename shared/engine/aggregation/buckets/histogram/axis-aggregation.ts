@@ -55,7 +55,7 @@ function collector(
 ): Collector<HistogramPartial, HistogramSchema> {
   const source = numberSource(axis.values, axis.unmappedKind, context);
   const { extended, admits } = axis.limits(source);
-  const keys = axis.keys(context.memory);
+  const keys = axis.keys(source, context);
   const accepts = admits && ((id: number) => admits(keys.keyOf(id)));
   const buckets = new KeyedBuckets({ reader: source.reader, keys, accepts, children }, context);
   const keyOf = (bucket: number): PortableNumber => toPortable(keys.keyOf(buckets.table.idOf(bucket)));

@@ -1,16 +1,16 @@
-import type { Bounds } from './bounds.js';
+import type { CollectContext } from '../../aggregation.js';
 import type { RangeKeys } from '../../keys/keys.js';
-import type { MemoryBudget } from '../../memory-budget.js';
 import type { Double } from '../../result.js';
 import type { ValueOptions } from '../../values/value-options.js';
 import type { ValueKind } from '../../values/value-schema.js';
 import type { NumberSource } from '../../values/value-source.js';
+import type { Bounds } from './bounds.js';
 
 /** How a histogram cuts its values into buckets. A key is a whole number that grows with the values. */
 export interface Axis {
   readonly values: ValueOptions;
   readonly unmappedKind: ValueKind;
-  keys(memory: MemoryBudget): RangeKeys;
+  keys(source: NumberSource, context: CollectContext): RangeKeys;
   limits(source: NumberSource): AxisLimits;
   next(key: number): number;
   /** As the reply shows a key. */

@@ -30,7 +30,7 @@ export function parseDateHistogram(definition: Definition): AxisAggregation {
   const axis: Axis = {
     values,
     unmappedKind: 'date',
-    keys: (memory) => new PeriodKeys(rounding, memory),
+    keys: (_source, { memory }) => new PeriodKeys(rounding, memory),
     limits,
     next: (key) => rounding.next(key),
     show: (key) => key,

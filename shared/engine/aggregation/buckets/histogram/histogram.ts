@@ -1,6 +1,6 @@
 import { illegalArgument } from '#shared/errors/common.js';
 import type { Definition } from '../../aggregation.js';
-import { StepKeys, stepOf } from '../../keys/step-keys.js';
+import { stepKeys, stepOf } from '../../keys/step-keys.js';
 import { Double } from '../../result.js';
 import { readValueOptions } from '../../values/value-options.js';
 import { type AxisAggregation, parseAlong } from './axis-aggregation.js';
@@ -21,9 +21,9 @@ export function parseHistogram(definition: Definition): AxisAggregation {
   const axis: Axis = {
     values,
     unmappedKind: 'real',
-    keys: (memory) => new StepKeys(interval, offset, memory),
+    keys: (source, context) => stepKeys({ interval, offset }, source, context),
     limits: () => ({
-      extended: mapBounds(extended, (end) => stepOf(end, interval, offset)),
+      extended: mapBounds(extended, (end) => stepOf(end, { interval, offset })),
       // Elasticsearch leaves the offset out of this comparison.
       admits: isOpen(hard) ? undefined : (step) => step * interval >= min && step * interval <= max,
     }),

@@ -7,7 +7,7 @@ import { OrdinalKeys } from '../../keys/ordinal-keys.js';
 import { toPortable } from '../../portable.js';
 import { type ValueSource, valueSource } from '../../values/value-source.js';
 import { KeyedBuckets } from '../keyed-buckets.js';
-import { comparatorOf, leastOf } from '../order.js';
+import { comparatorOf, isFullestFirst, leastOf } from '../order.js';
 import { termFilter } from './term-selection.js';
 import type { ShardBucket, TermsPartial, TermsRequest, TermsSchema } from './terms-request.js';
 
@@ -41,20 +41,23 @@ export class TermsCollector implements Collector<TermsPartial, TermsSchema> {
   partial(parent: number): TermsPartial {
     const { request, keys, buckets } = this;
     const found = buckets.under(parent);
-    const candidates =
-      request.minDocCount === 0
-        ? this.everyTermUnder(parent)
-        : found.filter((bucket) => buckets.docCount(bucket) >= request.shardMinDocCount);
     const compare = comparatorOf<number>(request.order, {
       compareKeys: (a, b) => keys.compare(this.idOf(a), this.idOf(b)),
       docCount: (bucket) => buckets.docCount(bucket),
       partialsOf: (bucket, child) => [buckets.children.members[child].partial(Math.max(bucket, NONE))],
     });
-    const top = leastOf(candidates, request.shardSize, compare);
+    const top = leastOf(this.candidates(parent, found), request.shardSize, compare);
     return {
       buckets: top.map((bucket) => this.toShardBucket(bucket)),
-      otherDocCount: this.total(found) - this.total(top),
+      otherDocCount: buckets.docCountOfAll(found) - buckets.docCountOfAll(top.filter((bucket) => bucket >= 0)),
     };
+  }
+
+  private candidates(parent: number, found: readonly number[]): readonly number[] {
+    const { order, minDocCount, shardMinDocCount, shardSize } = this.request;
+    if (minDocCount === 0) return this.everyTermUnder(parent);
+    const likely = isFullestFirst(order) ? this.buckets.fullest(found, shardSize) : found;
+    return likely.filter((bucket) => this.buckets.docCount(bucket) >= shardMinDocCount);
   }
 
   /** For each term of the shard: its bucket under a parent, or else a negative number that stands for it. */
@@ -70,12 +73,6 @@ export class TermsCollector implements Collector<TermsPartial, TermsSchema> {
 
   private idOf(candidate: number): number {
     return candidate < 0 ? ~candidate : this.buckets.table.idOf(candidate);
-  }
-
-  private total(candidates: readonly number[]): number {
-    let total = 0;
-    for (const candidate of candidates) total += this.buckets.docCount(candidate);
-    return total;
   }
 
   private toShardBucket(candidate: number): ShardBucket {

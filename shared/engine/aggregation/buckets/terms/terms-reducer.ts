@@ -6,7 +6,7 @@ import { longOf, type PortableNumber } from '../../portable.js';
 import { Double, type Result } from '../../result.js';
 import { type Formatter, formatterOf, leadingSchema, type ValueKind } from '../../values/value-schema.js';
 import { type MergedBucket, mergedBucketView } from '../merged-bucket.js';
-import { type Comparator, comparatorOf, leastOf } from '../order.js';
+import { type Comparator, comparatorOf, isFullestFirst, leastOf } from '../order.js';
 import type { TermsPartial, TermsRequest, TermsSchema } from './terms-request.js';
 
 /** Terms that are strings, longs or doubles, under the names that `typed_keys` shows. */
@@ -56,10 +56,10 @@ export class TermsReducer implements Reducer<TermsPartial> {
 
   /** The most documents that a shard may have for a term that it did not send. */
   private errorOf({ buckets }: TermsPartial): number {
-    const [{ by, descending }] = this.request.order;
-    if (buckets.length < this.request.shardSize || by === '_key') return 0;
+    const { order, shardSize } = this.request;
+    if (buckets.length < shardSize || order[0].by === '_key') return 0;
     const [, lastDocCount] = buckets[buckets.length - 1];
-    return by === '_count' && descending ? lastDocCount : UNBOUNDED;
+    return isFullestFirst(order) ? lastDocCount : UNBOUNDED;
   }
 
   private merge(partials: readonly TermsPartial[], errors: readonly number[]): Bucket[] {
