@@ -9,7 +9,7 @@ const COPIES = 10_000;
 const ZONES = 4;
 
 const table = new Table({
-  head: ['Indices', 'Step', 'Recoveries', 'Copies on a node', 'Time (ms)'],
+  head: ['Indices', 'Step', 'Recoveries', 'Copies on a node', 'Time (ms)', 'CPU (ms)'],
   style: { head: [], border: [], compact: true },
 });
 
@@ -20,13 +20,15 @@ function join(cluster: ModelCluster, ordinal: number): void {
 /** Times `change` and every round of allocation after it, under the default throttles, until the cluster is green. */
 function measure(cluster: ModelCluster, step: string, change: () => void): void {
   const startMs = performance.now();
+  const startCpu = process.cpuUsage();
   change();
   const recoveries = cluster.settle();
   const elapsedMs = Math.round(performance.now() - startMs);
+  const { user, system } = process.cpuUsage(startCpu);
   assert.equal(clusterHealth(cluster.state.indices.values()).status, 'green');
   const counts = Object.values(cluster.counts());
   const range = `${Math.min(...counts)} to ${Math.max(...counts)}`;
-  table.push([cluster.state.indices.size, step, recoveries, range, elapsedMs]);
+  table.push([cluster.state.indices.size, step, recoveries, range, elapsedMs, Math.round((user + system) / 1000)]);
 }
 
 for (const indices of [10, 100, 1000]) {
