@@ -107,18 +107,21 @@ test('each double falls in one partition', () => {
 });
 
 test('more buckets than the kernels have room for give the same answers', () => {
-  const many = (doc) => Array.from({ length: 200 }, (_, i) => `term${doc * 200 + i}`);
-  const docs = Array.from({ length: 4000 }, (_, doc) => ({ field: [...many(doc), `shared${doc % 2}`], n: doc }));
+  const own = (doc) => Array.from({ length: 70 }, (_, i) => `term${doc * 70 + i}`);
+  const docs = Array.from({ length: 1000 }, (_, doc) => ({ field: [...own(doc), `shared${doc % 2}`], n: doc }));
   const index = new MemoryIndex({ properties: { field: { type: 'keyword' } } }).addSegment(docs);
   const top = { terms: { field: 'field', size: 2 }, aggs: { avg: { avg: { field: 'n' } } } };
-  const { first, second } = JSON.parse(
-    aggregate([index], { first: top, second: { terms: { field: 'unmapped', missing: '' }, aggs: { top } } }),
+  // Each copy takes some 2 MB, so the later ones, and the nested one, are on the heap.
+  const copies = Object.fromEntries(Array.from({ length: 12 }, (_, i) => [`copy${i}`, top]));
+  const { all, ...results } = JSON.parse(
+    aggregate([index], { ...copies, all: { terms: { field: '_index' }, aggs: { top } } }),
   );
-  expect(first.buckets).toEqual([
-    { key: 'shared0', doc_count: 2000, avg: { value: 1999 } },
-    { key: 'shared1', doc_count: 2000, avg: { value: 2000 } },
-  ]);
-  expect(second.buckets[0].top).toEqual(first);
+  for (const { buckets } of [...Object.values(results), all.buckets[0].top]) {
+    expect(buckets).toEqual([
+      { key: 'shared0', doc_count: 500, avg: { value: 499 } },
+      { key: 'shared1', doc_count: 500, avg: { value: 500 } },
+    ]);
+  }
 });
 
 describe("Lucene's regular expressions", () => {
