@@ -34,6 +34,7 @@ export class RestServer {
     this.served = new Promise((resolve) => (this.settleServed = resolve));
     this.app = Fastify({
       exposeHeadRoutes: false,
+      schemaController: { compilersFactory: { buildValidator: noSchemas, buildSerializer: noSchemas } },
       return503OnClosing: false,
       requestTimeout: RECEIVE_MS_MAX,
       routerOptions: { ignoreTrailingSlash: true, maxParamLength: PATH_PART_LENGTH_MAX },
@@ -126,4 +127,9 @@ export class RestServer {
 function hasEmptyPart(parts: PathParts): boolean {
   for (const name in parts) if (parts[name] === '') return true;
   return false;
+}
+
+/** Stands in for Fastify's schema compilers, which no route needs and which take longer to load than Fastify itself. */
+function noSchemas(): never {
+  throw new Error('routes have no schemas');
 }
