@@ -66,8 +66,8 @@ function renderMetadata({ state, indices, formatSettings }: StateSubject): objec
       last_committed_config: committed,
       last_accepted_config: accepted,
       voting_config_exclusions: exclusions.map(({ nodeId, nodeName }) => ({
-        node_id: nodeId || '_absent_',
-        node_name: nodeName || '_absent_',
+        node_id: nodeId,
+        node_name: nodeName,
       })),
     },
     indices: byName(indices, (index) => ({

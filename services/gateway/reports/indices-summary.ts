@@ -3,13 +3,13 @@ import type { ClusterState } from '#proto/internal/state.js';
 import type { ShardStats } from '#proto/v1/shards.js';
 import { decodeMapping, fieldsOf } from './mapped-fields.js';
 import { spreadOf } from './quantities.js';
-import { ABSENT_FEATURES, figuresOf } from './shard-figures.js';
+import { UNCOUNTED_SECTIONS, figuresOf } from './shard-figures.js';
 import { groupBy, primariesOf } from './shard-groups.js';
 
 export function summarizeIndices(copies: readonly ShardStats[], state: ClusterState): object {
   const byIndex = [...groupBy(copies, (copy) => copy.indexUuid).values()];
   const { store, segments } = figuresOf(copies);
-  const { fielddata, query_cache, completion } = ABSENT_FEATURES;
+  const { fielddata, query_cache, completion } = UNCOUNTED_SECTIONS;
   return {
     count: byIndex.length,
     shards: byIndex.length > 0 ? summarizeShards(copies, byIndex) : {},

@@ -23,13 +23,15 @@ export interface ShardFigures {
   recovery: Figures<'current_as_target'>;
 }
 
-/** Pleiad has none of these things. Monitoring tools expect the sections, and the zeros are true. */
-export const ABSENT_FEATURES = {
+/** Monitoring tools ask for these sections by name. */
+export const UNCOUNTED_SECTIONS = {
+  // Pleiad has none of these things, so the zeros are true.
   warmer: { current: 0, total: 0, total_time_in_millis: 0 },
-  query_cache: { memory_size_in_bytes: 0, total_count: 0, hit_count: 0, miss_count: 0, cache_size: 0, evictions: 0 },
-  fielddata: { memory_size_in_bytes: 0, evictions: 0 },
   completion: { size_in_bytes: 0 },
   request_cache: { memory_size_in_bytes: 0, evictions: 0, hit_count: 0, miss_count: 0 },
+  // What search workers keep between requests, such as global ordinals, is not measured, so these hold no figure.
+  query_cache: {},
+  fielddata: {},
 };
 
 export function figuresOf(shards: readonly ShardStats[]): ShardFigures {

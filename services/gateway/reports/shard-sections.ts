@@ -1,9 +1,9 @@
 import type { ShardStats } from '#proto/v1/shards.js';
 import { readMetrics } from '../dialect/metrics.js';
 import type { RestRequest } from '../route.js';
-import { ABSENT_FEATURES, figuresOf } from './shard-figures.js';
+import { UNCOUNTED_SECTIONS, figuresOf } from './shard-figures.js';
 
-const SECTIONS = Object.keys({ ...figuresOf([]), ...ABSENT_FEATURES });
+const SECTIONS = Object.keys({ ...figuresOf([]), ...UNCOUNTED_SECTIONS });
 
 /** The one section that is not asked for by its own name. */
 const metricOf = (section: string): string => (section === 'merges' ? 'merge' : section);
@@ -20,7 +20,7 @@ export function readShardSections(
     const figures = figuresOf(shards);
     const fileSizes = { segment: { size_in_bytes: figures.store.size_in_bytes, description: 'Whole segments' } };
     const segments = { ...figures.segments, file_sizes: withFileSizes ? fileSizes : {} };
-    const sections = Object.entries({ ...figures, ...ABSENT_FEATURES, segments });
+    const sections = Object.entries({ ...figures, ...UNCOUNTED_SECTIONS, segments });
     return Object.fromEntries(sections.filter(([section]) => chosen.has(metricOf(section))));
   };
 }

@@ -5,14 +5,16 @@ import { stringify } from '#shared/json/stringify.js';
 import { readChangeTimeouts } from '../../dialect/leader-params.js';
 import type { Route } from '../../route.js';
 
+const unparsable = (reason: string): PleiadError => new PleiadError(400, 'parse_exception', reason);
+
 export const createIndex: Route = {
   endpoints: ['PUT /:index'],
   prepare(restRequest) {
     const { params } = restRequest;
-    const toError = (reason: string): PleiadError => new PleiadError(400, 'parse_exception', reason);
-    const body = new ObjectReader('create index', restRequest.json() ?? {}, toError);
+    const body = new ObjectReader('create index', restRequest.json() ?? {}, unparsable);
     const [settings, mappings, aliases] = ['settings', 'mappings', 'aliases'].map((key) => body.object(key) ?? {});
-    body.finish();
+    const [unknown] = body.remainingKeys();
+    if (unknown !== undefined) throw unparsable(`unknown key [${unknown}] for create index`);
     if (Object.keys(aliases).length > 0) throw illegalArgument('[aliases] are not supported');
     if ('_doc' in mappings) throw illegalArgument('The mapping definition cannot be nested under a type [_doc]');
     const request = {

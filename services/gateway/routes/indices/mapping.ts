@@ -3,6 +3,7 @@ import { stringify } from '#shared/json/stringify.js';
 import { wildcardMatcher } from '#shared/text/wildcard.js';
 import { readIndexSelector } from '../../dialect/index-selector.js';
 import { readChangeTimeouts } from '../../dialect/leader-params.js';
+import { required } from '../../http/body.js';
 import { decodeMapping, fieldsOf } from '../../reports/mapped-fields.js';
 import type { Route } from '../../route.js';
 import { describeIndices } from './describe.js';
@@ -31,6 +32,7 @@ export const putMapping: Route = {
   endpoints: ['PUT /:index/_mapping', 'POST /:index/_mapping', 'PUT /:index/_mappings', 'POST /:index/_mappings'],
   prepare(restRequest) {
     const { params } = restRequest;
+    required(restRequest.bytes());
     const mapping = restRequest.json();
     if (mapping === undefined) throw validationFailed('mapping source is missing');
     if ('_doc' in mapping) throw illegalArgument('Types cannot be provided in put mapping requests');
