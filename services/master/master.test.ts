@@ -117,10 +117,16 @@ describe('indices', () => {
     [{ number_of_shards: 0 }, {}, 'illegal_argument_exception', 'must be >= 1'],
     [{ uuid: 'x' }, {}, 'illegal_argument_exception', 'private index setting'],
     [{ number_of_shards: 2, number_of_routing_shards: 5 }, {}, 'illegal_argument_exception', 'factor'],
-    [{ number_of_shards: 4, routing_partition_size: 2 }, {}, 'illegal_argument_exception', 'routing required'],
+    [
+      { number_of_shards: 4, routing_partition_size: 2 },
+      { dynamic: false },
+      'illegal_argument_exception',
+      'routing required',
+    ],
     [{ 'write.wait_for_active_shards': 3 }, {}, 'illegal_argument_exception', 'wait_for_active_shards[3]'],
     [{ number_of_shards: 501 }, {}, 'validation_exception', 'would add [1002] total shards'],
     [{}, { properties: { a: { type: 'nope' } } }, 'mapper_parsing_exception', 'nope'],
+    [{ 'mapping.total_fields.limit': 0 }, { properties: { a: { type: 'ip' } } }, 'illegal_argument_exception', 'Limit'],
     [{}, { _doc: {} }, 'illegal_argument_exception', 'nested under a type'],
   ])('are refused with settings %j and mapping %j', async (settings, mappings, type, text) => {
     await refused((await lead('a')).create(settings, mappings), type, text);

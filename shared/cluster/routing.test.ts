@@ -7,28 +7,29 @@ function layout(shards, routingShards, partitionSize = 1) {
   return IndexState.create({ settings, routingShards, shards: new Array(shards).fill({}) });
 }
 
-/** The values that Elasticsearch's hash is known to give. */
-const HASHES = { hell: 0x5a0cb7c3 | 0, hello: 0xd7c31989 | 0, 'hello w': 0x22ab2984 | 0, 'hello wo': 0xdf0ca123 | 0 };
-const floorMod = (value, modulus) => ((value % modulus) + modulus) % modulus;
+const KEYS = ['1', '2', 'a', 'ab', 'abc', 'user-42', 'hello world', 'é', '日本語', '😀', 'AVZ3x_k9Qm-0Lr5tYw2p', '0'];
 
+// The expected shards, one word for each key, are what OpenSearch 3.5 answers in `_search_shards` and search hits.
 describe('routing', () => {
-  it.each(Object.entries(HASHES))('hashes [%s] as Elasticsearch does', (key, hash) => {
-    // Moduli whose product exceeds 2^32 pin every bit of the hash.
-    for (const shards of [1024, 1023, 1021, 1019]) {
-      expect(shardFor(layout(shards, shards), key, undefined)).toBe(floorMod(hash, shards));
-    }
-    expect(shardFor(layout(5, 640), 'ignored', key)).toBe(Math.floor(floorMod(hash, 640) / 128));
+  it.each([
+    [5, 640, 1, '4 3 1 3 4 1 4 4 2 2 0 3'],
+    [3, 768, 1, '2 1 0 2 0 0 1 1 2 0 2 1'],
+    [8, 1024, 1, '0 0 2 1 5 2 5 3 0 4 3 5'],
+    [5, 5, 1, '3 2 4 3 4 3 3 4 1 3 1 0'],
+    [4, 12, 1, '3 1 0 2 1 3 0 2 0 3 1 0'],
+    [6, 6, 3, '015 345 234 012 345 345 012 123 123 345 015 012'],
+    [4, 1024, 100, '0 0 1 01 23 1 23 12 0 2 1 23'],
+  ])('over %i shards, %i routing shards and partitions of %i', (shards, routingShards, partitionSize, expected) => {
+    const index = layout(shards, routingShards, partitionSize);
+    expect(KEYS.map((key) => shardsForRouting(index, key).join('')).join(' ')).toBe(expected);
+    if (partitionSize === 1) expect(KEYS.map((id) => shardFor(index, id, undefined)).join(' ')).toBe(expected);
+  });
+
+  it('spreads one routing over its partition by id', () => {
+    expect(KEYS.map((id) => shardFor(layout(6, 6, 3), id, 'tenant')).join(' ')).toBe('1 5 1 5 5 5 5 0 0 5 1 5');
   });
 
   it('leaves room to split an index', () => {
     expect([1, 3, 5, 8, 600, 1024].map(defaultRoutingShards)).toEqual([1024, 768, 640, 1024, 1200, 2048]);
-  });
-
-  it('spreads one routing over its partition by id, and searches all of that partition', () => {
-    const index = layout(7, 7, 3);
-    expect(shardFor(index, 'hello', 'hell')).toBe(floorMod(HASHES.hell + floorMod(HASHES.hello, 3), 7));
-    const used = new Set(Array.from({ length: 50 }, (_, id) => shardFor(index, String(id), 'tenant')));
-    expect(used.size).toBe(3);
-    expect(shardsForRouting(index, 'tenant')).toEqual([...used].sort());
   });
 });

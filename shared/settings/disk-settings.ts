@@ -1,17 +1,23 @@
 // The cluster settings that say how full a data node's disk may get.
 import { illegalArgument } from '../errors/common.js';
-import { booleanSetting, bytesSetting, scalarSetting, type Setting, type Settings } from './setting.js';
-import { parseBytes, parseDurationMs } from './units.js';
+import {
+  booleanSetting,
+  bytesSetting,
+  durationSetting,
+  scalarSetting,
+  type Setting,
+  type Settings,
+} from './setting.js';
+import { parseBytes } from './units.js';
 
 export type WatermarkName = 'low' | 'high' | 'floodStage';
 type Watermark = { readonly usedFraction: number } | { readonly freeBytes: number };
 
 const PREFIX = 'cluster.routing.allocation.disk';
-const POLL_INTERVAL = 'cluster.info.update.interval';
 
 export const diskSettings = {
   enabled: booleanSetting(`${PREFIX}.threshold_enabled`, true),
-  pollIntervalMs: scalarSetting(POLL_INTERVAL, '30s', parsePollIntervalMs),
+  pollIntervalMs: durationSetting('cluster.info.update.interval', '30s', 1000),
   low: watermarkSetting(`${PREFIX}.watermark.low`, '85%'),
   high: watermarkSetting(`${PREFIX}.watermark.high`, '90%'),
   floodStage: watermarkSetting(`${PREFIX}.watermark.flood_stage`, '95%'),
@@ -65,10 +71,4 @@ function watermarkSetting(key: string, fallback: string): Setting<Watermark> {
     if (usedFraction >= 0 && usedFraction <= 1) return { usedFraction };
     throw illegalArgument(`setting [${key}] must be between 0% and 100%, or a size with a unit: [${text}]`);
   });
-}
-
-function parsePollIntervalMs(text: string): number {
-  const intervalMs = parseDurationMs(text, POLL_INTERVAL);
-  if (intervalMs >= 1000) return intervalMs;
-  throw illegalArgument(`failed to parse value [${text}] for setting [${POLL_INTERVAL}], must be >= [1s]`);
 }

@@ -52,7 +52,7 @@ export const indexAllocationSettings = {
   exclude: nodeFilterSetting('index.routing.allocation.exclude.'),
   require: nodeFilterSetting('index.routing.allocation.require.'),
   shardsPerNodeMax: integerSetting('index.routing.allocation.total_shards_per_node', -1, -1),
-  nodeLeftDelayMs: durationSetting('index.unassigned.node_left.delayed_timeout', '1m'),
+  nodeLeftDelayMs: durationSetting('index.unassigned.node_left.delayed_timeout', '1m', 0),
   retriesMax: integerSetting('index.allocation.max_retries', 5, 0),
   priority: integerSetting('index.priority', 1, 0),
 };

@@ -99,8 +99,12 @@ export function booleanSetting(key: string, fallback: boolean): Setting<boolean>
 }
 
 /** In milliseconds. */
-export function durationSetting(key: string, fallback: string): Setting<number> {
-  return scalarSetting(key, fallback, (text) => parseDurationMs(text, key));
+export function durationSetting(key: string, fallback: string, minMs = -1): Setting<number> {
+  return scalarSetting(key, fallback, (text) => {
+    const durationMs = parseDurationMs(text, key);
+    if (durationMs >= minMs) return durationMs;
+    throw illegalArgument(`failed to parse value [${text}] for setting [${key}], must be >= [${minMs}ms]`);
+  });
 }
 
 export function bytesSetting(key: string, fallback: string): Setting<number> {

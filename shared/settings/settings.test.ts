@@ -53,6 +53,8 @@ describe('the registries', () => {
     [{ nope: null }, 'unknown setting [index.nope]'],
     [{ number_of_replicas: -1 }, 'must be >= 0'],
     [{ number_of_replicas: [1] }, 'not a list'],
+    [{ 'translog.sync_interval': '1ms' }, 'must be >= [100ms]'],
+    [{ 'unassigned.node_left.delayed_timeout': -1 }, 'must be >= [0ms]'],
     [{ hidden: 'yes' }, 'one of [true, false]'],
     [{ auto_expand_replicas: '3-1' }, 'auto_expand_replicas'],
     [{ 'routing.allocation.include': 'x' }, 'unknown setting'],

@@ -5,7 +5,7 @@ export const shardSettings = {
   refreshIntervalMs: durationSetting('index.refresh_interval', '1s'),
   refreshListenersMax: integerSetting('index.max_refresh_listeners', 1000, 0),
   durability: choiceSetting('index.translog.durability', 'request', ['request', 'async']),
-  syncIntervalMs: durationSetting('index.translog.sync_interval', '5s'),
+  syncIntervalMs: durationSetting('index.translog.sync_interval', '5s', 100),
   flushThresholdBytes: bytesSetting('index.translog.flush_threshold_size', '512mb'),
   mergeThreadsMax: integerSetting('index.merge.scheduler.max_thread_count', 1, 1),
   tombstoneLifeMs: durationSetting('index.gc_deletes', '60s'),

@@ -4,6 +4,7 @@ import type { PutMappingRequest } from '#proto/v1/indices.js';
 import { checkBlocks } from '#shared/cluster/blocks.js';
 import { resolveIndices } from '#shared/cluster/index-names.js';
 import { indexSettings, withIndex, withIndices } from '#shared/cluster/state.js';
+import { compileMapping } from '#shared/engine/mapping/compile.js';
 import { mergeMappings } from '#shared/engine/mapping/merge.js';
 import { illegalArgument, indexNotFound, validationFailed } from '#shared/errors/common.js';
 import { PleiadError } from '#shared/errors/error.js';
@@ -17,9 +18,10 @@ export function initialMapping(index: string, json: string, settings: Settings):
   const given = json === '' ? {} : readObject(json);
   if (Object.hasOwn(given, '_doc'))
     throw illegalArgument('The mapping definition cannot be nested under a type [_doc]');
-  const mapping = normalize(given, settings);
+  checkSyntax(given, settings);
+  const mapping = mergeMappings({}, given, settings, 'put');
   const requiresRouting = isObject(mapping._routing) && mapping._routing.required === true;
-  if (settings.get(layoutSettings.routingPartitionSize) > 1 && !requiresRouting) {
+  if (settings.get(layoutSettings.routingPartitionSize) > 1 && Object.keys(given).length > 0 && !requiresRouting) {
     throw illegalArgument(`mapping type [_doc] must have routing required for partitioned index [${index}]`);
   }
   return stringify(mapping);
@@ -48,10 +50,10 @@ function merge(index: IndexState, update: JsonObject, reason: 'put' | 'dynamic')
   return mapping === index.mapping ? index : { ...index, mapping, mappingVersion: index.mappingVersion + 1 };
 }
 
-/** Whatever is wrong with a new index's mapping, clients expect it as the cause of a `mapper_parsing_exception`. */
-function normalize(mapping: JsonObject, settings: Settings): JsonObject {
+/** Whatever makes a new index's mapping unreadable, clients expect it as the cause of a `mapper_parsing_exception`. */
+function checkSyntax(mapping: JsonObject, settings: Settings): void {
   try {
-    return mergeMappings({}, mapping, settings, 'put');
+    compileMapping(mapping, settings);
   } catch (cause) {
     if (!(cause instanceof PleiadError)) throw cause;
     throw new PleiadError(400, 'mapper_parsing_exception', `Failed to parse mapping [_doc]: ${cause.message}`, {
