@@ -35,13 +35,17 @@ export function unseal(format: FileFormat, bytes: Buffer, name: string): Buffer 
   return bytes.subarray(HEADER_BYTES, end);
 }
 
+export function writeSealed(disk: Disk, path: string, format: FileFormat, payload: Uint8Array): Promise<void> {
+  return replaceFile(disk, path, seal(format, payload));
+}
+
 /** Durable when it returns. A crash before then leaves the old content or the new. */
-export async function writeSealed(disk: Disk, path: string, format: FileFormat, payload: Uint8Array): Promise<void> {
+export async function replaceFile(disk: Disk, path: string, content: Uint8Array): Promise<void> {
   const draft = `${path}.draft`;
   const file = await disk.open(draft);
   try {
     await file.truncate(0);
-    await file.write(0, seal(format, payload));
+    await file.write(0, content);
     await file.sync();
   } finally {
     await file.close();

@@ -1,6 +1,6 @@
 // The safety core of the election. Whatever else goes wrong, these rules give each term one leader at most, and make
 // the committed states one chain. Nothing is answered before it is on disk.
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { type AcceptResponse, type Ballot, MasterRecord, type Update } from '#proto/internal/coordination.js';
 import type { ClusterState } from '#proto/internal/state.js';
 import { stateAfter } from '#shared/cluster/membership/applied-state.js';
@@ -40,6 +40,8 @@ export class Acceptor {
   async load(): Promise<void> {
     const bytes = await readSealed(this.disk, this.path, FORMAT);
     if (bytes === undefined) return;
+    // The last run may have died before its file's name was durable.
+    await this.disk.syncDirectory(dirname(this.path));
     const record = MasterRecord.decode(bytes);
     this.currentTerm = record.currentTerm;
     this.accepted = record.accepted ?? this.accepted;

@@ -1,3 +1,4 @@
+import { once } from '#shared/runtime/once.js';
 import { WINDOW_DOCS, windowsFor } from '../kernels/window.js';
 import type { Workspace } from '../kernels/workspace.js';
 import { Column } from './columns/column.js';
@@ -47,9 +48,4 @@ export class Segment {
   docsIn(window: number): number {
     return Math.min(WINDOW_DOCS, this.docCount - window * WINDOW_DOCS);
   }
-}
-
-function once<Value>(create: () => Value): () => Value {
-  let value: Value | undefined;
-  return () => (value ??= create());
 }

@@ -1,0 +1,27 @@
+import type { ClusterView } from '#shared/cluster/cluster-view.js';
+import type { Transport } from '#shared/rpc/transport.js';
+import type { Disk } from '#shared/runtime/disk.js';
+import type { Runtime } from '#shared/runtime/runtime.js';
+import type { Throttle } from './replication/throttle.js';
+import type { BufferBudget } from './shard/buffer-budget.js';
+import type { FileHolds } from './shard/file-holds.js';
+import type { DiskSpace, SegmentStore } from './store/segment-store.js';
+import type { Workers } from './workers/workers.js';
+
+/** What the outside gives a data node. The simulation gives its own of each. */
+export interface DataDependencies {
+  readonly runtime: Runtime;
+  readonly transport: Transport;
+  readonly view: ClusterView;
+  readonly disk: Disk;
+  readonly space: DiskSpace;
+  readonly store: SegmentStore;
+  readonly workers: Workers;
+}
+
+/** What all the shards of a node share. */
+export interface DataContext extends DataDependencies {
+  readonly holds: FileHolds;
+  readonly buffers: BufferBudget;
+  readonly recoveryThrottle: Throttle;
+}

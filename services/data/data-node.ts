@@ -1,0 +1,58 @@
+import { join } from 'node:path';
+import { DataServiceDefinition } from '#proto/internal/data.js';
+import { ReplicationServiceDefinition } from '#proto/internal/replication.js';
+import { clusterSettings } from '#shared/cluster/state.js';
+import { recoveryBytesPerSecond } from '#shared/settings/data-settings.js';
+import type { DataContext, DataDependencies } from './context.js';
+import { createDataService } from './data-service.js';
+import { Searcher } from './read/searcher.js';
+import { createReplicationService } from './replication/replication-service.js';
+import { Throttle } from './replication/throttle.js';
+import { BufferBudget } from './shard/buffer-budget.js';
+import { FileHolds } from './shard/file-holds.js';
+import { Shards } from './shards.js';
+import { Pressure } from './write/pressure.js';
+
+/** A flush at a stop only saves the next start a replay, so it does not wait long for other copies. */
+const LAST_FLUSH_WAIT_MS = 200;
+
+export interface DataNode {
+  readonly pressure: { readonly primary: Pressure; readonly replica: Pressure };
+  stop(): Promise<void>;
+}
+
+/** The data role, whatever its store and workers are. */
+export async function openDataNode(
+  dependencies: DataDependencies,
+  dataPath: string,
+  bufferBytes: number,
+): Promise<DataNode> {
+  const { runtime, transport, view, disk, store } = dependencies;
+  const context: DataContext = {
+    ...dependencies,
+    holds: new FileHolds(store),
+    buffers: new BufferBudget(bufferBytes),
+    recoveryThrottle: new Throttle(runtime.clock, () => clusterSettings(view.state).get(recoveryBytesPerSecond)),
+  };
+  const shardsPath = join(dataPath, 'shards');
+  await disk.makeDirectory(shardsPath);
+  await disk.syncDirectory(dataPath);
+  const shards = new Shards(context, shardsPath);
+  await shards.load();
+
+  const searcher = new Searcher(runtime);
+  const pressure = { primary: new Pressure(), replica: new Pressure() };
+  const unsubscribe = view.subscribe(() => shards.apply(view.state));
+  transport.serve(DataServiceDefinition, createDataService(context, shards, searcher, pressure.primary));
+  transport.serve(ReplicationServiceDefinition, createReplicationService(runtime.clock, shards, pressure.replica));
+  return {
+    pressure,
+    async stop() {
+      const engines = [...shards.open.values()].flatMap(({ copy }) => copy.engine ?? []);
+      await Promise.allSettled(engines.map(({ flusher }) => flusher.flush(false, LAST_FLUSH_WAIT_MS)));
+      unsubscribe();
+      searcher.close();
+      await shards.close();
+    },
+  };
+}

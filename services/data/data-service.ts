@@ -1,0 +1,67 @@
+import type { DataServiceDefinition } from '#proto/internal/data.js';
+import type { Service } from '#shared/rpc/service.js';
+import type { DataContext } from './context.js';
+import { getDocuments } from './read/get.js';
+import type { Searcher } from './read/searcher.js';
+import { bytesOnDisk, shardStats } from './read/shard-stats.js';
+import type { Shards } from './shards.js';
+import { diskFull } from './store/segment-store.js';
+import type { Pressure } from './write/pressure.js';
+
+export function createDataService(
+  { space }: DataContext,
+  shards: Shards,
+  searcher: Searcher,
+  pressure: Pressure,
+): Service<typeof DataServiceDefinition> {
+  return {
+    async write(request) {
+      const writer = await (await shards.find(request.target)).writer();
+      const bytes = request.items.reduce((sum, { source }) => sum + source.length, 0);
+      if (!space.claim(bytes)) throw diskFull('a write');
+      return pressure.bear(bytes, () => writer.write(request));
+    },
+
+    get: async (request) => ({ documents: await getDocuments(await shards.find(request.target), request) }),
+
+    query: async (request, call) => searcher.query(await shards.find(request.target), request, call?.cancellation),
+
+    fetch: async (request) => ({ hits: await searcher.fetch(request) }),
+
+    async refresh(target) {
+      await (await shards.find(target)).activeEngine().refresh();
+      return {};
+    },
+
+    async flush({ target, force, skipIfOngoing }) {
+      const { flusher } = (await shards.find(target)).activeEngine();
+      if (!(skipIfOngoing && flusher.isFlushing)) await flusher.flush(force);
+      return {};
+    },
+
+    async forceMerge({ target, maxSegments, onlyExpungeDeletes, flush }) {
+      const engine = (await shards.find(target)).activeEngine();
+      await engine.refresh();
+      await engine.merger.force(maxSegments, onlyExpungeDeletes);
+      if (flush) await engine.flusher.flush(false);
+      return {};
+    },
+
+    async stats({ indexUuids }) {
+      const wanted = [...shards.open.values()].filter(
+        ({ id }) => indexUuids.length === 0 || indexUuids.includes(id.indexUuid),
+      );
+      return { shards: wanted.map(shardStats) };
+    },
+
+    listStores: async ({ indexUuids }) => ({ copies: await shards.stored(indexUuids) }),
+
+    async diskUsage() {
+      const shardBytes = new Map<string, number>();
+      for (const { id, copy } of shards.open.values()) {
+        if (copy.engine !== undefined) shardBytes.set(`${id.indexUuid}/${id.shard}`, bytesOnDisk(copy.engine));
+      }
+      return { ...(await space.usage()), shardBytes };
+    },
+  };
+}

@@ -1,0 +1,56 @@
+import { join } from 'node:path';
+import type { NodeStats } from '#proto/v1/nodes.js';
+import { dataSettings } from '#shared/settings/data-settings.js';
+import type { Settings } from '#shared/settings/setting.js';
+import type { DataDependencies } from './context.js';
+import { openDataNode } from './data-node.js';
+import { BallastedSpace } from './store/disk-space.js';
+import { RocksStore } from './store/rocks-store.js';
+import { ThreadedWorkers } from './workers/threaded-workers.js';
+import { PRESSURE_BYTES_MAX } from './write/pressure.js';
+
+export interface DataOptions extends Pick<DataDependencies, 'runtime' | 'transport' | 'view' | 'disk'> {
+  readonly dataPath: string;
+  readonly settings: Settings;
+}
+
+export interface DataRole {
+  stats(): Partial<NodeStats>;
+  stop(): Promise<void>;
+}
+
+/** Serves the shard copies that the cluster state assigns to this node, from RocksDB and on worker threads. */
+export async function startData({
+  runtime,
+  transport,
+  view,
+  disk,
+  dataPath,
+  settings,
+}: DataOptions): Promise<DataRole> {
+  const store = new RocksStore(runtime, join(dataPath, 'segments'));
+  const space = new BallastedSpace(runtime, dataPath, settings.get(dataSettings.ballastBytes));
+  const workers = new ThreadedWorkers(runtime.log, store, settings);
+  store.onDrop = (id) => workers.forgetFile(id);
+  const closeStorage = async (): Promise<void> => {
+    await workers.stop();
+    await Promise.all([store.close(), space.stop()]);
+  };
+
+  try {
+    await space.start();
+    const dependencies = { runtime, transport, view, disk, space, store, workers };
+    const { pressure, stop } = await openDataNode(dependencies, dataPath, settings.get(dataSettings.indexBufferBytes));
+    const stages = { coordinating: undefined, primary: pressure.primary.stats, replica: pressure.replica.stats };
+    return {
+      stats: () => ({
+        threadPools: workers.stats(),
+        indexingPressure: structuredClone({ ...stages, limitBytes: PRESSURE_BYTES_MAX }),
+      }),
+      stop: () => stop().finally(closeStorage),
+    };
+  } catch (error) {
+    await closeStorage();
+    throw error;
+  }
+}

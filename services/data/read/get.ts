@@ -1,0 +1,61 @@
+import type { ShardGetRequest } from '#proto/internal/data.js';
+import type { ShardId } from '#proto/internal/state.js';
+import type { Document, GetItem } from '#proto/v1/documents.js';
+import { asBuffer } from '#shared/engine/encoding/byte-reader.js';
+import { selectFields, selectSource } from '#shared/engine/search/stored-parts.js';
+import { toFailure } from '#shared/errors/error.js';
+import type { LocalShard } from '../shard/local-shard.js';
+import type { VersionedDocument } from '../workers/jobs/lookups.js';
+import { versionConflict } from '../write/decide.js';
+
+const WHOLE_SOURCE = { disabled: false, includes: [], excludes: [] };
+
+export async function getDocuments(
+  shard: LocalShard,
+  { items, realtime, refresh }: ShardGetRequest,
+): Promise<Document[]> {
+  const { runtime, activity } = shard.context;
+  const startMs = runtime.clock.elapsed();
+  const engine = shard.activeEngine();
+  // A replica acknowledges a write when it has logged it, and applies it after.
+  await (refresh ? engine.refresh() : engine.index.applied.reach(engine.log.maxSeqNo));
+  const found = await engine.index.documents(
+    items.map(({ id }) => id),
+    realtime,
+  );
+  const eachMs = (runtime.clock.elapsed() - startMs) / items.length;
+  for (const document of found) activity.meters[document === undefined ? 'getsMissing' : 'getsFound'].add(1, eachMs);
+  return items.map((item, i) => present(shard.id, item, found[i]));
+}
+
+function present(shard: ShardId, item: GetItem, found: VersionedDocument | undefined): Document {
+  const missing = {
+    index: shard.index,
+    id: item.id,
+    failure: undefined,
+    found: false,
+    version: 0,
+    seqNo: 0,
+    primaryTerm: 0,
+  };
+  if (found === undefined) return missing;
+  const { version, seqNo, primaryTerm, routing } = found;
+  if (item.version !== undefined && item.version !== version) {
+    const problem = `current version [${version}] is different than the one provided [${item.version}]`;
+    return { ...missing, failure: toFailure(versionConflict(shard, item.id, problem)) };
+  }
+  const stored = { ...found, source: asBuffer(found.source) };
+  const isImplied = item.storedFields.length === 0 || item.storedFields.includes('_source');
+  const filter = item.source ?? (isImplied ? WHOLE_SOURCE : undefined);
+  const source = filter === undefined || filter.disabled ? undefined : selectSource(stored, filter);
+  return {
+    ...missing,
+    found: true,
+    version,
+    seqNo,
+    primaryTerm,
+    routing,
+    source,
+    fields: selectFields(stored, item.storedFields),
+  };
+}

@@ -1,0 +1,36 @@
+export interface Refreshable {
+  /** Of the buffer that is being filled. */
+  readonly bufferBytes: number;
+  refresh(): Promise<void>;
+}
+
+/** One buffer may take this share of the budget, which leaves room to fill the next while it becomes a segment. */
+const SHARE_MAX = 0.5;
+
+/** Bounds the memory that the write buffers of all of a node's shards take. */
+export class BufferBudget {
+  /** With the buffers that are being refreshed. */
+  private readonly usage = new Map<Refreshable, number>();
+  private usedBytes = 0;
+
+  constructor(private readonly limitBytes: number) {}
+
+  report(owner: Refreshable, bytes: number): void {
+    this.usedBytes += bytes - (this.usage.get(owner) ?? 0);
+    if (bytes === 0) this.usage.delete(owner);
+    else this.usage.set(owner, bytes);
+    if (owner.bufferBytes > this.limitBytes * SHARE_MAX) void refreshQuietly(owner);
+  }
+
+  /** Resolves once a write may go ahead. */
+  async room(): Promise<void> {
+    if (this.usedBytes <= this.limitBytes) return;
+    const [largest] = [...this.usage].reduce((a, b) => (b[1] > a[1] ? b : a));
+    await refreshQuietly(largest);
+  }
+}
+
+/** A shard whose refresh fails deals with that itself. */
+function refreshQuietly(owner: Refreshable): Promise<void> {
+  return owner.refresh().catch(() => {});
+}

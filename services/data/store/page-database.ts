@@ -1,0 +1,106 @@
+/**
+ * Pages in RocksDB.
+ *
+ *   key = file: u48, big-endian | page: u32, big-endian        value = the page
+ */
+import { PAGE_BYTES } from '#shared/engine/segment/file/pages.js';
+import { corrupt } from '#shared/errors/common.js';
+import { asPleiadError } from '#shared/errors/error.js';
+import { type KeyRange, Rocks } from './rocks.js';
+import type { SegmentFile } from './segment-store.js';
+
+function keyOf(file: number, page: number): Buffer {
+  const key = Buffer.allocUnsafe(10);
+  key.writeUIntBE(file, 0, 6);
+  key.writeUInt32BE(page, 6);
+  return key;
+}
+
+/** Opens RocksDB on first use, and again after a failed write, since it then refuses all writes until it is reopened. */
+export class PageDatabase {
+  /** Rises when RocksDB is given up. What was written before that, and not flushed, may be gone. */
+  epoch = 0;
+  private opened: Promise<Rocks> | undefined;
+  private closed: Promise<void> = Promise.resolve();
+  private isStopped = false;
+
+  constructor(private readonly path: string) {}
+
+  async read({ id, sizeBytes }: SegmentFile, firstPage: number, count: number): Promise<Uint8Array[]> {
+    const keys = Array.from({ length: count }, (_, i) => keyOf(id, firstPage + i));
+    const results = await (await this.rocks()).get(keys);
+    return results.map((result, i) => {
+      const name = `page [${firstPage + i}] of segment file [${id}]`;
+      if (result.status === 'rejected') throw readFailure(name, asPleiadError(result.reason).message);
+      const length = Math.min(PAGE_BYTES, sizeBytes - (firstPage + i) * PAGE_BYTES);
+      if (result.value?.length !== length) throw corrupt(`${name} is missing`);
+      return result.value;
+    });
+  }
+
+  write(file: number, firstPage: number, pages: readonly Uint8Array[]): Promise<void> {
+    const puts = pages.map((page, i) => [keyOf(file, firstPage + i), page] as const);
+    return this.change((rocks) => rocks.write(puts, []));
+  }
+
+  remove(files: readonly number[]): Promise<void> {
+    const ranges = files.map((file): KeyRange => [keyOf(file, 0), keyOf(file + 1, 0)]);
+    return this.change(async (rocks) => {
+      await rocks.write([], ranges);
+      await rocks.compact();
+    });
+  }
+
+  flush(): Promise<void> {
+    return this.change((rocks) => rocks.flush());
+  }
+
+  async files(): Promise<number[]> {
+    const rocks = await this.rocks();
+    const files: number[] = [];
+    for (let key = await rocks.firstKeyFrom(keyOf(0, 0)); key !== undefined;) {
+      files.push(key.readUIntBE(0, 6));
+      key = await rocks.firstKeyFrom(keyOf(files[files.length - 1] + 1, 0));
+    }
+    return files;
+  }
+
+  close(): Promise<void> {
+    this.isStopped = true;
+    this.giveUp();
+    return this.closed;
+  }
+
+  private rocks(): Promise<Rocks> {
+    if (this.isStopped) return Promise.reject(new Error('the segment store is closed'));
+    return (this.opened ??= this.closed
+      .then(() => Rocks.open(this.path))
+      .catch((error: unknown) => {
+        this.opened = undefined;
+        throw error;
+      }));
+  }
+
+  private async change(work: (rocks: Rocks) => Promise<void>): Promise<void> {
+    const { epoch } = this;
+    const rocks = await this.rocks();
+    try {
+      await work(rocks);
+    } catch (error) {
+      if (this.epoch === epoch) this.giveUp();
+      throw error;
+    }
+  }
+
+  private giveUp(): void {
+    this.epoch++;
+    if (this.opened !== undefined) this.closed = this.opened.then((rocks) => rocks.close()).catch(() => {});
+    this.opened = undefined;
+  }
+}
+
+/** A lack of file handles, say, will pass. Damage will not, and takes the copy out of service for good. */
+function readFailure(name: string, reason: string): Error {
+  const isDamage = /corrupt|checksum|crc|mismatch|no such file|failed to read/i.test(reason);
+  return isDamage ? corrupt(`${name} is damaged: ${reason}`) : new Error(`cannot read ${name}: ${reason}`);
+}

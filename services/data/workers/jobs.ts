@@ -1,0 +1,17 @@
+import type { JobContext } from './job-context.js';
+import { analyze } from './jobs/analyze.js';
+import { findSuperseded, readDocuments, readVersions } from './jobs/lookups.js';
+import { fetch, query } from './jobs/search.js';
+import { build, merge } from './jobs/segments.js';
+import { update } from './jobs/update.js';
+
+/** Each is a synchronous function whose input and output can cross threads. */
+const jobs = { analyze, build, fetch, findSuperseded, merge, query, readDocuments, readVersions, update };
+
+export type JobName = keyof typeof jobs;
+export type JobInput<Name extends JobName> = Parameters<(typeof jobs)[Name]>[0];
+export type JobOutput<Name extends JobName> = ReturnType<(typeof jobs)[Name]>;
+
+export function runJob(name: JobName, input: unknown, context: JobContext): unknown {
+  return context.workspace.scoped(() => jobs[name](input as never, context));
+}

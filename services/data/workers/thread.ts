@@ -1,0 +1,101 @@
+// The entry point of a worker thread.
+import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
+import { Workspace } from '#shared/engine/kernels/workspace.js';
+import type { Mapping } from '#shared/engine/mapping/mapping.js';
+import { PagedFile } from '#shared/engine/segment/file/paged-file.js';
+import { type Leaf, leavesOf } from '#shared/engine/segment/leaf.js';
+import { Segment } from '#shared/engine/segment/segment.js';
+import { cancelled } from '#shared/errors/common.js';
+import { PleiadError, toFailure } from '#shared/errors/error.js';
+import { once } from '#shared/runtime/once.js';
+import { CANCELLED_JOB, UNSTORED_RUNS } from '../store/cache-layout.js';
+import type { SegmentFile } from '../store/segment-store.js';
+import { CachedPages } from './cached-pages.js';
+import { compileSchema, type JobContext } from './job-context.js';
+import { runJob } from './jobs.js';
+import type { JobMessage, News, ThreadData, WorkerMessage } from './protocol.js';
+
+const UNSTORED_RUNS_MAX = 8;
+
+const port = parentPort as MessagePort;
+const { layout, mailbox, workspace: workspaceStart } = workerData as ThreadData;
+const workspace = new Workspace(layout.memory, workspaceStart);
+const pages: CachedPages = new CachedPages(layout, mailbox, (file, page) =>
+  send({ kind: 'miss', file, page, isScan: pages.isScan }),
+);
+
+// All are opened on first use, so that one which fails to open fails a job, and is tried again by the next.
+const tables = new Map<number, Int32Array>();
+const segments = new Map<number, Segment>();
+const lists = new Map<number, () => Leaf[]>();
+const mappings = new Map<string, () => Mapping>();
+
+function send(message: WorkerMessage, transfer?: ArrayBuffer[]): void {
+  port.postMessage(message, transfer);
+}
+
+function takeIn(news: News): void {
+  for (const [id, table] of news.tables) tables.set(id, table);
+  for (const id of news.files) [tables, segments].forEach((known) => known.delete(id));
+  for (const id of news.lists) lists.delete(id);
+  for (const key of news.schemas) mappings.delete(key);
+}
+
+function segmentOf(file: SegmentFile): Segment {
+  let segment = segments.get(file.id);
+  if (segment === undefined) {
+    const source = pages.source(file, tables.get(file.id) as Int32Array);
+    segments.set(file.id, (segment = new Segment(new PagedFile(workspace, source), file.sizeBytes)));
+  }
+  return segment;
+}
+
+function contextOf({ id, schema, segments: list }: JobMessage, transfer: ArrayBuffer[]): JobContext {
+  if (typeof schema === 'object')
+    mappings.set(
+      schema.key,
+      once(() => compileSchema(schema)),
+    );
+  if (typeof list === 'object') {
+    const open = (): Leaf[] =>
+      leavesOf(list.parts.map(({ file, deletions }) => ({ segment: segmentOf(file), deletions })));
+    lists.set(list.id, once(open));
+  }
+  const checkpoint = (): void => {
+    if (Atomics.load(mailbox, CANCELLED_JOB) === id) throw cancelled();
+  };
+  return {
+    workspace,
+    leaves: lists.get((typeof list === 'object' ? list.id : list) ?? -1)?.() ?? [],
+    mapping: mappings.get((typeof schema === 'object' ? schema.key : schema) ?? '') as () => Mapping,
+    checkpoint,
+    transfer: (buffer) => transfer.push(buffer),
+    sink(run) {
+      checkpoint();
+      Atomics.add(mailbox, UNSTORED_RUNS, 1);
+      send({ kind: 'pages', pages: run }, [run.buffer]);
+      Atomics.wait(mailbox, UNSTORED_RUNS, UNSTORED_RUNS_MAX);
+    },
+  };
+}
+
+function answer(job: JobMessage, transfer: ArrayBuffer[]): WorkerMessage {
+  try {
+    return { kind: 'done', output: runJob(job.name, job.input, contextOf(job, transfer)) };
+  } catch (error) {
+    return {
+      kind: 'failed',
+      failure: toFailure(error),
+      stack: error instanceof PleiadError ? undefined : (error as Error).stack,
+    };
+  } finally {
+    pages.unpinAll();
+  }
+}
+
+port.on('message', (job: JobMessage) => {
+  if (job.news !== undefined) takeIn(job.news);
+  pages.isScan = job.name === 'merge';
+  const transfer: ArrayBuffer[] = [];
+  send(answer(job, transfer), transfer);
+});

@@ -1,0 +1,77 @@
+import { availableParallelism } from 'node:os';
+import type { ThreadPoolStats } from '#proto/v1/nodes.js';
+import type { Logger } from '#shared/runtime/runtime.js';
+import { dataSettings } from '#shared/settings/data-settings.js';
+import type { Settings } from '#shared/settings/setting.js';
+import { PageCache } from '../store/page-cache.js';
+import type { SegmentStore } from '../store/segment-store.js';
+import type { JobInput, JobName, JobOutput } from './jobs.js';
+import { type PoolSize, ThreadPool } from './thread-pool.js';
+import type { JobOptions, SegmentList, Workers } from './workers.js';
+
+const DEFAULT_THREADS_MAX = 8;
+const SEARCH_QUEUE_MAX = 10_000;
+
+type PoolName = 'search' | 'write' | 'refresh' | 'merge';
+
+/** Long jobs have pools of their own, so that a merge holds up no refresh, and a refresh no write. */
+const POOL_OF: Record<JobName, PoolName> = {
+  query: 'search',
+  fetch: 'search',
+  analyze: 'write',
+  update: 'write',
+  readVersions: 'write',
+  readDocuments: 'write',
+  build: 'refresh',
+  findSuperseded: 'refresh',
+  merge: 'merge',
+};
+
+export class ThreadedWorkers implements Workers {
+  private readonly cache: PageCache;
+  private readonly pools = new Map<string, ThreadPool>();
+
+  constructor(log: Logger, store: SegmentStore, settings: Settings) {
+    const sizes = poolSizes(settings);
+    const total = sizes.reduce((sum, { threads }) => sum + threads, 0);
+    this.cache = new PageCache(store, settings.get(dataSettings.pageCacheBytes), total);
+    let before = 0;
+    for (const size of sizes) {
+      this.pools.set(size.name, new ThreadPool({ log, store, cache: this.cache }, size, before));
+      before += size.threads;
+    }
+  }
+
+  run<Name extends JobName>(name: Name, input: JobInput<Name>, options: JobOptions): Promise<JobOutput<Name>> {
+    const pool = this.pools.get(POOL_OF[name]) as ThreadPool;
+    return new Promise((resolve, reject) => pool.submit({ name, input, options, resolve, reject }));
+  }
+
+  forget({ id }: SegmentList): void {
+    for (const pool of this.pools.values()) for (const thread of pool.threads) thread.forgetList(id);
+  }
+
+  forgetFile(id: number): void {
+    this.cache.forget(id);
+    for (const pool of this.pools.values()) for (const thread of pool.threads) thread.forgetFile(id);
+  }
+
+  stats(): ThreadPoolStats[] {
+    return [...this.pools.values()].map((pool) => pool.stats());
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all([...this.pools.values()].map((pool) => pool.stop()));
+  }
+}
+
+function poolSizes(settings: Settings): PoolSize[] {
+  const cores = Math.min(availableParallelism(), DEFAULT_THREADS_MAX);
+  const writers = settings.get(dataSettings.writeThreads) || cores;
+  return [
+    { name: 'search', threads: settings.get(dataSettings.searchThreads) || cores, queueMax: SEARCH_QUEUE_MAX },
+    { name: 'write', threads: writers, queueMax: Infinity },
+    { name: 'refresh', threads: Math.ceil(writers / 2), queueMax: Infinity },
+    { name: 'merge', threads: Math.ceil(writers / 2), queueMax: Infinity },
+  ];
+}

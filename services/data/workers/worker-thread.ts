@@ -1,0 +1,171 @@
+import { createRequire } from 'node:module';
+import { Worker } from 'node:worker_threads';
+import type { Schema } from '#proto/internal/storage.js';
+import { fromFailure } from '#shared/errors/error.js';
+import type { Logger } from '#shared/runtime/runtime.js';
+import { Serial } from '#shared/runtime/serial.js';
+import * as cells from '../store/cache-layout.js';
+import type { PageCache } from '../store/page-cache.js';
+import type { SegmentFile, SegmentStore } from '../store/segment-store.js';
+import type { JobName } from './jobs.js';
+import type { JobMessage, News, ThreadData, WorkerMessage } from './protocol.js';
+import type { JobOptions, SegmentList } from './workers.js';
+
+const SCHEMAS_MAX = 256;
+const JOB_IDS = 2 ** 30;
+
+export interface Job {
+  readonly name: JobName;
+  readonly input: unknown;
+  readonly options: JobOptions;
+  resolve(output: unknown): void;
+  reject(error: unknown): void;
+}
+
+export interface ThreadContext {
+  readonly log: Logger;
+  readonly store: SegmentStore;
+  readonly cache: PageCache;
+}
+
+export interface ThreadEvents {
+  idle(): void;
+  exited(): void;
+}
+
+/** The main thread's end of one worker: it hands over jobs, and serves their reads and writes. */
+export class WorkerThread {
+  private readonly worker: Worker;
+  private readonly mailbox: Int32Array;
+  private job: Job | undefined;
+  private jobId = 0;
+  private unsubscribe: (() => void) | undefined;
+  /** Why the store let the current job down. The worker knows only that it did. */
+  private storeError: unknown;
+  private readonly writes = new Serial();
+
+  // What the worker has been sent, and what it has yet to hear.
+  private readonly files = new Set<number>();
+  private readonly lists = new Set<number>();
+  private readonly schemas = new Set<string>();
+  private news: News | undefined;
+
+  constructor(
+    private readonly context: ThreadContext,
+    workspace: number,
+    private readonly events: ThreadEvents,
+  ) {
+    this.mailbox = context.cache.openMailbox();
+    const workerData: ThreadData = { layout: context.cache.layout, mailbox: this.mailbox, workspace };
+    const entry = createRequire(import.meta.url).resolve('#built/services/data/workers/thread.js');
+    this.worker = new Worker(entry, { workerData, execArgv: [], resourceLimits: { maxYoungGenerationSizeMb: 48 } });
+    this.worker.on('message', (message: WorkerMessage) => this.receive(message));
+    this.worker.on('error', (error) => context.log.error({ err: error }, 'a worker thread has died'));
+    this.worker.on('exit', () => {
+      context.cache.closeMailbox(this.mailbox);
+      this.job?.reject(new Error('the worker thread ended before its job did'));
+      this.job = undefined;
+      events.exited();
+    });
+  }
+
+  start(job: Job): void {
+    const { name, input, options } = job;
+    const id = (this.jobId = (this.jobId % JOB_IDS) + 1);
+    const schema = options.schema && this.nameSchema(options.schema);
+    const segments = options.segments && this.nameList(options.segments);
+    const message: JobMessage = { id, name, input, schema, segments, news: this.news };
+    this.job = job;
+    this.news = this.storeError = undefined;
+    this.unsubscribe = options.cancellation?.onCancel(() => this.cancel());
+    this.worker.postMessage(message, options.transfer);
+  }
+
+  forgetFile(id: number): void {
+    if (this.files.delete(id)) this.pendingNews().files.push(id);
+  }
+
+  forgetList(id: number): void {
+    if (this.lists.delete(id)) this.pendingNews().lists.push(id);
+  }
+
+  async stop(): Promise<void> {
+    await this.worker.terminate();
+  }
+
+  private cancel(): void {
+    Atomics.store(this.mailbox, cells.CANCELLED_JOB, this.jobId);
+  }
+
+  private nameSchema(schema: Schema): string | Schema {
+    if (this.schemas.has(schema.key)) return schema.key;
+    if (this.schemas.size === SCHEMAS_MAX) {
+      const [oldest] = this.schemas;
+      this.schemas.delete(oldest);
+      this.pendingNews().schemas.push(oldest);
+    }
+    this.schemas.add(schema.key);
+    return schema;
+  }
+
+  private nameList({ id, parts }: SegmentList): number | SegmentList {
+    if (this.lists.has(id)) return id;
+    this.lists.add(id);
+    for (const { file } of parts) {
+      if (!this.files.has(file.id)) this.pendingNews().tables.set(file.id, this.context.cache.tableOf(file));
+      this.files.add(file.id);
+    }
+    return {
+      id,
+      parts: parts.map(({ file, deletions }) => ({ file: { id: file.id, sizeBytes: file.sizeBytes }, deletions })),
+    };
+  }
+
+  private pendingNews(): News {
+    return (this.news ??= { tables: new Map(), files: [], lists: [], schemas: [] });
+  }
+
+  private receive(message: WorkerMessage): void {
+    if (message.kind === 'miss') void this.load(message.file, message.page, message.isScan);
+    else if (message.kind === 'pages') void this.writes.run(() => this.store(message.pages));
+    else if (this.job?.options.outputFile === undefined) this.finish(message);
+    else void this.writes.run(() => this.finish(message));
+  }
+
+  private finish(message: WorkerMessage): void {
+    const { job, storeError } = this;
+    if (job === undefined) return;
+    this.job = undefined;
+    this.unsubscribe?.();
+    this.events.idle();
+    if (storeError !== undefined) return job.reject(storeError);
+    if (message.kind === 'done') return job.resolve(message.output);
+    if (message.kind !== 'failed') return;
+    if (message.stack !== undefined)
+      this.context.log.error({ job: job.name, stack: message.stack }, 'a job failed unexpectedly');
+    job.reject(fromFailure(message.failure));
+  }
+
+  private async load(file: SegmentFile, page: number, isScan: boolean): Promise<void> {
+    try {
+      await this.context.cache.load(file, page, isScan, this.mailbox);
+      Atomics.store(this.mailbox, cells.SIGNAL, cells.LOADED);
+    } catch (error) {
+      this.storeError = error;
+      Atomics.store(this.mailbox, cells.SIGNAL, cells.FAILED);
+    }
+    Atomics.notify(this.mailbox, cells.SIGNAL);
+  }
+
+  private async store(pages: Uint8Array): Promise<void> {
+    const file = this.job?.options.outputFile;
+    try {
+      if (file !== undefined && this.storeError === undefined) await this.context.store.append(file, pages);
+    } catch (error) {
+      this.storeError = error;
+      this.cancel();
+    }
+    Atomics.sub(this.mailbox, cells.UNSTORED_RUNS, 1);
+    Atomics.notify(this.mailbox, cells.UNSTORED_RUNS);
+  }
+}
