@@ -32,10 +32,7 @@ export interface DocBlock {
 export type BlockCollector = (block: DocBlock) => void;
 
 /** A search's view of one shard. */
-export interface ShardContext extends SearchableShard {
-  /** The search has no other shard, so what this one drops is lost to no one. */
-  readonly onlyShard?: boolean;
-}
+export type ShardContext = SearchableShard;
 
 export interface CollectContext {
   readonly shard: ShardContext;

@@ -26,14 +26,13 @@ export interface QueryResult {
 }
 
 /** Finds, counts and aggregates one shard's matches. It allocates in the caller's workspace scope. */
-export function runQuery(shard: SearchableShard, spec: SearchSpec, onlyShard: boolean): QueryResult {
+export function runQuery(shard: SearchableShard, spec: SearchSpec): QueryResult {
   checkResultWindow(shard, spec);
   const context = new QueryContext(shard);
   const query = parseQuery(spec.query, context);
   const counter = new HitCounter(spec.trackTotalHits);
   const ranking = rankingFor(spec, context, counter);
-  const aggregations =
-    spec.aggregations === undefined ? undefined : new ShardAggregations(spec.aggregations, { ...shard, onlyShard });
+  const aggregations = spec.aggregations === undefined ? undefined : new ShardAggregations(spec.aggregations, shard);
 
   let timedOut = false;
   try {

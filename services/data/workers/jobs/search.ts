@@ -23,7 +23,7 @@ export type QueryOutput = Omit<ShardQueryResponse, 'hits' | 'contextId'> & { rea
 export function query(input: QueryInput, context: JobContext): QueryOutput {
   const spec = parseSearchBody(input.body);
   const shard = shardOf(input, context, spec.timeoutMs === undefined ? undefined : input.receivedMs + spec.timeoutMs);
-  const result = runQuery(shard, spec, input.fetch);
+  const result = runQuery(shard, spec);
   if (!input.fetch) return { ...result, hits: packHits([], context) };
   return {
     ...result,
