@@ -1,6 +1,7 @@
 import { ClusterServiceDefinition } from '#proto/v1/cluster.js';
 import { DocumentServiceDefinition } from '#proto/v1/documents.js';
 import { IndexServiceDefinition } from '#proto/v1/indices.js';
+import type { NodeStats } from '#proto/v1/nodes.js';
 import { SearchServiceDefinition } from '#proto/v1/search.js';
 import { createClusterService } from './cluster/service.js';
 import type { CoordinatorContext } from './context.js';
@@ -11,7 +12,7 @@ import { search } from './search/search.js';
 import { BulkWriter } from './write/bulk-writer.js';
 
 /** Serves the public API. A coordinator holds nothing between requests, so there is nothing to stop. */
-export function startCoordinator(context: CoordinatorContext): void {
+export function startCoordinator(context: CoordinatorContext): { stats(): Partial<NodeStats> } {
   const { transport } = context;
   const indices = createIndexService(context);
   const writer = new BulkWriter(context, indices);
@@ -24,4 +25,5 @@ export function startCoordinator(context: CoordinatorContext): void {
     get: (request, call) => getDocuments(context, reader, request, call),
   });
   transport.serve(SearchServiceDefinition, { search: (request, call) => search(context, reader, request, call) });
+  return { stats: () => ({ indexingPressure: writer.pressure() }) };
 }

@@ -1,6 +1,7 @@
 import { IngestServiceDefinition } from '#proto/internal/ingest.js';
 import type { BulkRequest, BulkResponse, WriteItem } from '#proto/v1/documents.js';
 import type { IndexServiceDefinition } from '#proto/v1/indices.js';
+import type { IndexingPressure } from '#proto/v1/nodes.js';
 import { checkBlocks } from '#shared/cluster/blocks.js';
 import { serviceOfRole } from '#shared/cluster/role-service.js';
 import { indexNotFound, rejected, validationFailed } from '#shared/errors/common.js';
@@ -26,6 +27,8 @@ export class BulkWriter {
   private readonly ids: IdGenerator;
   private readonly ingest: Service<typeof IngestServiceDefinition>;
   private inFlightBytes = 0;
+  private totalBytes = 0;
+  private rejections = 0;
 
   constructor(
     private readonly context: CoordinatorContext,
@@ -42,15 +45,22 @@ export class BulkWriter {
     const bytes = request.items.reduce((sum, item) => sum + sizeOf(item), 0);
     // A request on its own is always taken, or its retries could never succeed.
     if (this.inFlightBytes > 0 && this.inFlightBytes + bytes > this.inFlightBytesMax) {
+      this.rejections++;
       const load = `[${this.inFlightBytes}] bytes of writes are under way, and the limit is [${this.inFlightBytesMax}]`;
       throw rejected(`rejected execution of a write of [${bytes}] bytes: ${load}`);
     }
     this.inFlightBytes += bytes;
+    this.totalBytes += bytes;
     try {
       return await this.run(request);
     } finally {
       this.inFlightBytes -= bytes;
     }
+  }
+
+  pressure(): IndexingPressure {
+    const coordinating = { currentBytes: this.inFlightBytes, totalBytes: this.totalBytes, rejections: this.rejections };
+    return { coordinating, primary: undefined, replica: undefined, limitBytes: this.inFlightBytesMax };
   }
 
   private async run(request: BulkRequest): Promise<BulkResponse> {
