@@ -41,6 +41,11 @@ export class Coordination implements Leadership {
     return this.leader?.state;
   }
 
+  /** Whether this node has accepted a state that it has not seen committed. */
+  get hasPendingState(): boolean {
+    return this.context.acceptor.accepted.version > this.context.membership.state.version;
+  }
+
   start(placement: Placement): Leadership {
     const { context, initialMasterNodes } = this;
     const { membership, acceptor, transport } = context;

@@ -35,6 +35,8 @@ export class Membership extends AppliedState implements ClusterView {
   readonly localNode: Node;
   readonly identity: Identity;
   readonly discovery: Discovery;
+  /** How states have reached this node. */
+  readonly updates = { fullStates: 0, compatibleDiffs: 0, incompatibleDiffs: 0 };
   /** The last leader, if it was lost by falling silent. */
   silentLeader: Node | undefined;
   /** Called when discovery has news that may make an election possible. */
@@ -159,9 +161,11 @@ export class Membership extends AppliedState implements ClusterView {
   private apply(update: Update): boolean {
     const previous = this.state;
     const next = stateAfter(previous, update);
+    if (next === undefined && (update.diff?.changed?.version ?? 0) > previous.version) this.updates.incompatibleDiffs++;
     if (!this.isRunning || next === undefined || next.version <= previous.version) return false;
     if (next.clusterUuid !== this.identity.clusterUuid) return false;
     this.state = next;
+    this.updates[update.state ? 'fullStates' : 'compatibleDiffs']++;
     for (const { transportAddress } of nodesWithRole(next, 'master')) this.discovery.learn(transportAddress);
     const addresses = new Set([...next.nodes.values()].map((node) => node.transportAddress));
     for (const { transportAddress } of previous.nodes.values()) {
