@@ -53,23 +53,29 @@ async function assemble(settings: Settings, runtime: Runtime, disk: Disk, teardo
     seedAddresses: seedResolver(settings.get(nodeSettings.seedHosts), log),
   });
   await view.open();
-  teardown.add(() => view.stop());
-  const context = { ...parts, view };
+  const context: NodeContext = { ...parts, view, statsSources: [] };
   serveNodeStats(context, ports);
   await startRoles(context, teardown);
   view.start();
+  teardown.add(() => view.stop());
   if (isWholeCluster(settings)) await awaitOwnElection(context);
   return openForRequests(context, ports, teardown);
 }
 
-function serveNodeStats({ runtime, settings, dataPath }: NodeContext, { transport, http }: Ports): void {
+function serveNodeStats(context: NodeContext, { transport, http }: Ports): void {
+  const { runtime, settings, dataPath, view, statsSources } = context;
+  statsSources.push(() => ({
+    transport: transport.stats(),
+    http: http?.connections.stats(),
+    discovery: { ...view.updates, pendingStates: 0 },
+  }));
   const service = createNodeService({
     clock: runtime.clock,
     settings,
     dataPath,
     transportBoundAddresses: [transport.boundAddress],
     httpBoundAddresses: http ? [http.gateway.address] : [],
-    sources: [() => ({ transport: transport.stats(), http: http?.connections.stats() })],
+    sources: statsSources,
   });
   transport.serve(NodeServiceDefinition, service);
 }

@@ -7,6 +7,7 @@ import type { Runtime } from '#shared/runtime/runtime.js';
 import type { Settings } from '#shared/settings/setting.js';
 import { nodeSettings } from './settings/node-settings.js';
 import { hasRole, isWholeCluster } from './settings/resolve-settings.js';
+import type { StatsSource } from './stats/node-service.js';
 import type { Teardown } from './teardown.js';
 
 /** What the services are made from. Each takes the part that it needs. */
@@ -18,21 +19,30 @@ export interface NodeContext {
   readonly view: Membership;
   readonly disk: Disk;
   readonly dataPath: string;
+  /** Each part adds what it measures. */
+  readonly statsSources: StatsSource[];
 }
 
 /** The master comes last, so that whatever it decides finds the node's other services there. */
 export async function startRoles(context: NodeContext, teardown: Teardown): Promise<void> {
   const { settings } = context;
   if (hasRole(settings, 'ingest')) (await import('../ingest/index.js')).startIngest(context);
-  if (hasRole(settings, 'coordinator')) (await import('../coordinator/index.js')).startCoordinator(context);
+  if (hasRole(settings, 'coordinator')) await startCoordinatorRole(context);
   if (hasRole(settings, 'data')) await startDataRole(context, teardown);
   if (hasRole(settings, 'master')) await startMasterRole(context, teardown);
+}
+
+async function startCoordinatorRole(context: NodeContext): Promise<void> {
+  const { startCoordinator } = await import('../coordinator/index.js');
+  const coordinator = startCoordinator(context);
+  context.statsSources.push(() => coordinator.stats());
 }
 
 async function startDataRole(context: NodeContext, teardown: Teardown): Promise<void> {
   const { startData } = await import('../data/index.js');
   const data = await startData(context);
   teardown.add(() => data.stop());
+  context.statsSources.push(() => data.stats());
 }
 
 async function startMasterRole(context: NodeContext, teardown: Teardown): Promise<void> {
@@ -48,4 +58,7 @@ async function startMasterRole(context: NodeContext, teardown: Teardown): Promis
   teardown.add(() => coordination.stop());
   const master = startMaster({ ...context, coordinate: (placement) => coordination.start(placement) });
   teardown.add(() => master.stop());
+  context.statsSources.push(() => ({
+    discovery: { ...view.updates, pendingStates: Number(coordination.hasPendingState) },
+  }));
 }

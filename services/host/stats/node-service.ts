@@ -47,9 +47,15 @@ export function createNodeService(options: NodeServiceOptions): Service<NodeServ
       os: sampler.machine(),
       disk: await diskStats(dataPath),
     });
-    for (const source of sources) Object.assign(figures, source());
-    return figures;
+    return sources.reduce((known, source) => withFigures(known, source()), figures);
   }
 
   return { info: () => Promise.resolve(info), stats };
+}
+
+/** A later source overrides an earlier, except that a write's first stage is the coordinator's and the rest are data's. */
+function withFigures(known: NodeStats, added: Partial<NodeStats>): NodeStats {
+  const [earlier, later] = [known.indexingPressure, added.indexingPressure];
+  const indexingPressure = earlier && later ? { ...later, coordinating: earlier.coordinating } : (later ?? earlier);
+  return { ...known, ...added, indexingPressure };
 }
