@@ -44,12 +44,16 @@ export function runCommands(state: ClusterState, request: RerouteRequest, facts:
 function run(request: RerouteCommand, allocation: Allocation, explain: boolean): AllocationDecision[] {
   const command = COMMANDS.get(request.action);
   if (command === undefined) throw illegalArgument(`unknown reroute action [${request.action}]`);
+  const decider = `${command.name}_command`;
+  const groups = allocation.state.indices.get(request.index)?.shards;
+  if (explain && groups !== undefined && groups[request.shard] === undefined) {
+    return [{ decider, decision: 'NO', explanation: `no such shard [${request.index}][${request.shard}]` }];
+  }
   const { index, shard } = findShard(allocation.state, request.index, request.shard);
   const node = resolveDataNode(allocation.state, request.node);
   const order = { request, index, shard, node, group: allocation.groupOf(index, shard) };
 
   const proposal = command.propose(order, allocation);
-  const decider = `${command.name}_command`;
   const decisions =
     typeof proposal === 'string'
       ? [{ decider, decision: 'NO', explanation: proposal }]
