@@ -72,7 +72,7 @@ describe('health', () => {
   it('waits for an index that does not exist yet', async () => {
     const missing = await http.request('GET', '/_cluster/health/later?timeout=10ms');
     expect(missing).toMatchObject({ status: 408, body: { status: 'red', timed_out: true } });
-    const waiting = http.ok('GET', '/_cluster/health/later?wait_for_status=green');
+    const waiting = http.ok('GET', '/_cluster/health/later?wait_for_status=green&timeout=-1');
     await create('later', 1, 1);
     expect(await waiting).toMatchObject({ status: 'green', timed_out: false, active_shards: 2 });
   });
@@ -159,9 +159,18 @@ describe('placement', () => {
     expect(await cat('recovery')).toMatchObject([{ type: 'peer', stage: 'done', source_node: from, target_node: to }]);
   });
 
+  it('explains a command for a shard that does not exist, or else refuses it', async () => {
+    await create('books', 1, 0);
+    const body = { commands: [{ cancel: { index: 'books', shard: 9, node: 'maia' } }] };
+    const { explanations } = await http.ok('POST', '/_cluster/reroute?explain', body);
+    expect(explanations).toMatchObject([{ decisions: [{ decider: 'cancel_allocation_command', decision: 'NO' }] }]);
+    expect(await refusal('POST', '/_cluster/reroute', body)).toBe('404 no such shard [books][9]');
+  });
+
   it('refuses a malformed command', async () => {
     const send = (command) => refusal('POST', '/_cluster/reroute', { commands: [command] });
     expect(await send({ fling: {} })).toMatch(/^400.*fling/);
+    expect(await send({ cancel: { index: 'books', shard: 2 ** 40, node: 'maia' } })).toMatch(/^400.*out of range/);
     expect(await send({ move: { index: 'books', shard: 0, from_node: 'maia' } })).toMatch(/^400.*to_node/);
     expect(await send({ cancel: { index: 'books', shard: 0, node: 'maia', force: true } })).toMatch(/^400.*force/);
   });

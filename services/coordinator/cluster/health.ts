@@ -19,7 +19,8 @@ import { sleep } from '#shared/runtime/runtime.js';
 import { backOffMs } from '../back-off.js';
 import type { CoordinatorContext } from '../context.js';
 import { parseHealthConditions } from './health-conditions.js';
-import { askLeader, DEFAULT_TIMEOUT_MS, freshState } from './leader.js';
+import { askLeader, freshState } from './leader.js';
+import { waitLimitMs } from './wait-limit.js';
 
 const STATUSES = { green: HealthStatus.GREEN, yellow: HealthStatus.YELLOW, red: HealthStatus.RED };
 
@@ -31,7 +32,7 @@ export async function reportHealth(
 ): Promise<HealthResponse> {
   const { runtime, view } = context;
   const conditionsHold = parseHealthConditions(request);
-  const timeoutMs = request.timeoutMs ?? DEFAULT_TIMEOUT_MS;
+  const timeoutMs = waitLimitMs(request.timeoutMs);
   const deadlineMs = runtime.clock.elapsed() + timeoutMs;
   const { local = false, masterTimeoutMs = timeoutMs } = request.freshness ?? {};
   const freshness = { local, masterTimeoutMs };
@@ -41,11 +42,10 @@ export async function reportHealth(
   };
 
   const eventsDone = !request.waitForEvents || (await awaitQueuedTasks(context, freshness, deadlineMs));
-  // Asked before the wait too, where a malformed selector fails this request and not a listener of the view.
-  if (!isSatisfied(await freshState(context, freshness))) {
-    const remainingMs = Math.max(0, deadlineMs - runtime.clock.elapsed());
-    await view.until((state) => call?.cancellation?.cancelled === true || isSatisfied(state), remainingMs);
-  }
+  await freshState(context, freshness);
+  const remainingMs = Math.max(0, deadlineMs - runtime.clock.elapsed());
+  await view.until((state) => call?.cancellation?.cancelled === true || isSatisfied(state), remainingMs);
+
   const { state } = view;
   const tasks = await pendingTasks(context, freshness);
   const indices = selectIndices(state, request.indices);

@@ -6,8 +6,7 @@ import type { ChangeTimeouts, Freshness } from '#proto/v1/indices.js';
 import { callLeader } from '#shared/cluster/leader-call.js';
 import type { Service } from '#shared/rpc/service.js';
 import type { CoordinatorContext } from '../context.js';
-
-export const DEFAULT_TIMEOUT_MS = 30_000;
+import { waitLimitMs } from './wait-limit.js';
 
 type Master = Service<typeof MasterServiceDefinition>;
 
@@ -16,7 +15,7 @@ export function askLeader<Answer>(
   masterTimeoutMs: number | undefined,
   ask: (master: Master) => Promise<Answer>,
 ): Promise<Answer> {
-  return callLeader(view, runtime.clock, masterTimeoutMs ?? DEFAULT_TIMEOUT_MS, (leader) =>
+  return callLeader(view, runtime.clock, waitLimitMs(masterTimeoutMs), (leader) =>
     ask(transport.connect(MasterServiceDefinition, leader.transportAddress)),
   );
 }

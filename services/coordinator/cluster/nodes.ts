@@ -7,6 +7,7 @@ import { selectNodes } from '#shared/cluster/node-selector.js';
 import type { Transport } from '#shared/rpc/transport.js';
 import type { CoordinatorContext } from '../context.js';
 import { askNodes, REPORT_TIMEOUT_MS } from './ask-nodes.js';
+import { waitLimitMs } from './wait-limit.js';
 
 export async function reportNodes(
   { transport, view }: CoordinatorContext,
@@ -18,7 +19,7 @@ export async function reportNodes(
 }
 
 async function reportOf(node: Node, request: NodesRequest, transport: Transport): Promise<NodeReport> {
-  const call = { timeoutMs: request.timeoutMs ?? REPORT_TIMEOUT_MS };
+  const call = { timeoutMs: waitLimitMs(request.timeoutMs ?? REPORT_TIMEOUT_MS) };
   const host = transport.connect(NodeServiceDefinition, node.transportAddress);
   const asksData = request.shards && node.roles.includes('data');
   const [info, stats, data] = await Promise.all([

@@ -3,7 +3,8 @@ import type { CreateIndexRequest, CreateIndexResponse } from '#proto/v1/indices.
 import { hasActiveCopies } from '#shared/cluster/health.js';
 import { indexSettings } from '#shared/cluster/state.js';
 import { parseActiveShards, replicaSettings } from '#shared/settings/index-settings.js';
-import { commit, DEFAULT_TIMEOUT_MS } from '../cluster/leader.js';
+import { commit } from '../cluster/leader.js';
+import { waitLimitMs } from '../cluster/wait-limit.js';
 import type { CoordinatorContext } from '../context.js';
 
 export async function createIndex(
@@ -19,7 +20,7 @@ export async function createIndex(
   // An index that is deleted meanwhile will never start.
   await view.until(
     ({ indices }) => !indices.has(name) || isReady(indices.get(name)),
-    timeouts?.ackTimeoutMs ?? DEFAULT_TIMEOUT_MS,
+    waitLimitMs(timeouts?.ackTimeoutMs),
   );
   return { index: name, acknowledged, shardsAcknowledged: isReady(view.state.indices.get(name)) };
 }

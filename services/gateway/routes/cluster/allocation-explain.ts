@@ -1,4 +1,5 @@
 import { ObjectReader } from '#shared/json/object-reader.js';
+import { checkInt32 } from '../../dialect/int32.js';
 import { readMasterTimeoutMs } from '../../dialect/leader-params.js';
 import type { Route } from '../../route.js';
 
@@ -9,7 +10,7 @@ export const explainAllocation: Route = {
     const body = new ObjectReader('allocation explain', restRequest.json() ?? {});
     const request = {
       index: body.string('index'),
-      shard: body.integer('shard'),
+      shard: checkInt32('shard', body.integer('shard')),
       primary: body.boolean('primary'),
       currentNode: body.string('current_node'),
       includeYesDecisions: params.boolean('include_yes_decisions') ?? false,

@@ -2,6 +2,7 @@
 import { RerouteAction, RerouteCommand } from '#proto/v1/cluster.js';
 import type { Json } from '#shared/json/json.js';
 import { ObjectReader } from '#shared/json/object-reader.js';
+import { checkInt32 } from '../../dialect/int32.js';
 
 const ACTIONS = new Map([
   ['move', RerouteAction.MOVE],
@@ -24,7 +25,7 @@ export function parseCommand(json: Json): RerouteCommand {
   const command = RerouteCommand.create({
     action,
     index: required('index'),
-    shard: body.integer('shard') ?? body.missing('shard'),
+    shard: checkInt32('shard', body.integer('shard')) ?? body.missing('shard'),
     node: required(isMove ? 'from_node' : 'node'),
     toNode: isMove ? required('to_node') : undefined,
     allowPrimary: action === RerouteAction.CANCEL ? body.boolean('allow_primary') : undefined,

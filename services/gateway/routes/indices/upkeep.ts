@@ -1,5 +1,6 @@
 import type { ShardCounts } from '#proto/v1/common.js';
 import { readIndexSelector } from '../../dialect/index-selector.js';
+import { checkInt32 } from '../../dialect/int32.js';
 import { renderShardCounts } from '../../dialect/shard-counts.js';
 import type { Reply, Route } from '../../route.js';
 
@@ -29,7 +30,7 @@ export const flush: Route = {
 export const forceMerge: Route = {
   endpoints: ['POST /_forcemerge', 'POST /:index/_forcemerge'],
   prepare({ params }) {
-    const maxSegments = params.integer('max_num_segments');
+    const maxSegments = checkInt32('max_num_segments', params.integer('max_num_segments'));
     const request = {
       indices: readIndexSelector(params),
       maxSegments: maxSegments === ANY_NUMBER ? undefined : maxSegments,
