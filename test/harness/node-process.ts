@@ -13,6 +13,9 @@ export function pleiadScript(): string {
   return createRequire(import.meta.url).resolve('#built/services/host/main.js');
 }
 
+/** A program and its first arguments. The node's settings follow them as flags. */
+export type Launcher = readonly [program: string, ...args: string[]];
+
 /** A `pleiad` process. It keeps its ports and its data folder from one run to the next. */
 export class NodeProcess extends ServerProcess {
   readonly name: string;
@@ -22,7 +25,10 @@ export class NodeProcess extends ServerProcess {
   readonly http: HttpClient;
 
   /** On free ports and a temporary data folder, unless `settings` say otherwise. Not started yet. */
-  static async create(settings: NodeSettings = {}): Promise<NodeProcess> {
+  static async create(
+    settings: NodeSettings = {},
+    launcher: Launcher = [process.execPath, pleiadScript()],
+  ): Promise<NodeProcess> {
     const temporaryFolder = await mkdtemp(join(tmpdir(), 'pleiad-test-'));
     const defaults = {
       'node.name': 'node',
@@ -30,15 +36,16 @@ export class NodeProcess extends ServerProcess {
       'transport.port': await freePort(),
       'path.data': temporaryFolder,
     };
-    return new NodeProcess({ ...defaults, ...settings }, temporaryFolder);
+    return new NodeProcess({ ...defaults, ...settings }, temporaryFolder, launcher);
   }
 
   private constructor(
     readonly settings: NodeSettings,
     private readonly temporaryFolder: string,
+    [program, ...args]: Launcher,
   ) {
     const flags = Object.entries(settings).map(([name, value]) => `-E${name}=${value}`);
-    super({ program: process.execPath, args: [pleiadScript(), ...flags], readyText: '"msg":"started"' });
+    super({ program, args: [...args, ...flags], readyText: '"msg":"started"' });
     this.name = String(settings['node.name']);
     this.url = `http://127.0.0.1:${settings['http.port']}`;
     this.grpcAddress = `127.0.0.1:${settings['transport.port']}`;
@@ -54,8 +61,8 @@ export class NodeProcess extends ServerProcess {
 }
 
 /** Resolves once the node serves; if it is a whole cluster, once it also leads. */
-export async function startNodeProcess(settings: NodeSettings = {}): Promise<NodeProcess> {
-  const node = await NodeProcess.create(settings);
+export async function startNodeProcess(settings: NodeSettings = {}, launcher?: Launcher): Promise<NodeProcess> {
+  const node = await NodeProcess.create(settings, launcher);
   await node.start().catch(async (error: unknown) => {
     await node.dispose();
     throw error;

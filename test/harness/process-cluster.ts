@@ -2,7 +2,7 @@ import { eventually } from './eventually.js';
 import { freePort } from './free-port.js';
 import type { HttpClient } from './http-client.js';
 import { startNatsProcess, type NatsProcess } from './nats-process.js';
-import { NodeProcess, type NodeSettings } from './node-process.js';
+import { NodeProcess, type Launcher, type NodeSettings } from './node-process.js';
 
 export interface ClusterPlan {
   /** By node name: its `node.roles`, or all its settings. */
@@ -51,8 +51,8 @@ export class ProcessCluster {
   }
 
   /** Starts one more node. It may not have joined yet when this resolves. */
-  async add(settings: NodeSettings): Promise<NodeProcess> {
-    const node = await NodeProcess.create({ ...this.commonSettings, ...settings });
+  async add(settings: NodeSettings, launcher?: Launcher): Promise<NodeProcess> {
+    const node = await NodeProcess.create({ ...this.commonSettings, ...settings }, launcher);
     this.nodes.push(node);
     await node.start();
     return node;
