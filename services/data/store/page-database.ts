@@ -2,10 +2,13 @@
  * Pages in RocksDB.
  *
  *   key = file: u48, big-endian | page: u32, big-endian        value = the page
+ *   key = six bytes of 0xff | file: u48, big-endian     value = nothing
+ *
+ * Keys of the second kind list the files, so that a start reads no page, and a damaged one cannot stop it.
  */
 import { PAGE_BYTES } from '#shared/engine/segment/file/pages.js';
 import { corrupt } from '#shared/errors/common.js';
-import { asPleiadError } from '#shared/errors/error.js';
+import { asPleiadError, PleiadError } from '#shared/errors/error.js';
 import { type KeyRange, Rocks } from './rocks.js';
 import type { SegmentFile } from './segment-store.js';
 
@@ -13,6 +16,12 @@ function keyOf(file: number, page: number): Buffer {
   const key = Buffer.allocUnsafe(10);
   key.writeUIntBE(file, 0, 6);
   key.writeUInt32BE(page, 6);
+  return key;
+}
+
+function listingOf(file: number): Buffer {
+  const key = Buffer.alloc(12, 0xff);
+  key.writeUIntBE(file, 6, 6);
   return key;
 }
 
@@ -40,11 +49,15 @@ export class PageDatabase {
 
   write(file: number, firstPage: number, pages: readonly Uint8Array[]): Promise<void> {
     const puts = pages.map((page, i) => [keyOf(file, firstPage + i), page] as const);
+    if (firstPage === 0) puts.push([listingOf(file), new Uint8Array(0)]);
     return this.change((rocks) => rocks.write(puts, []));
   }
 
   remove(files: readonly number[]): Promise<void> {
-    const ranges = files.map((file): KeyRange => [keyOf(file, 0), keyOf(file + 1, 0)]);
+    const ranges = files.flatMap((file): KeyRange[] => [
+      [keyOf(file, 0), keyOf(file + 1, 0)],
+      [listingOf(file), listingOf(file + 1)],
+    ]);
     return this.change(async (rocks) => {
       await rocks.write([], ranges);
       await rocks.compact();
@@ -56,13 +69,12 @@ export class PageDatabase {
   }
 
   async files(): Promise<number[]> {
-    const rocks = await this.rocks();
-    const files: number[] = [];
-    for (let key = await rocks.firstKeyFrom(keyOf(0, 0)); key !== undefined;) {
-      files.push(key.readUIntBE(0, 6));
-      key = await rocks.firstKeyFrom(keyOf(files[files.length - 1] + 1, 0));
+    try {
+      return (await (await this.rocks()).keysFrom(listingOf(0))).map((key) => key.readUIntBE(6, 6));
+    } catch (error) {
+      const reason = `cannot open the segment store in [${this.path}]: ${asPleiadError(error).message}`;
+      throw new PleiadError(500, 'startup_exception', reason);
     }
-    return files;
   }
 
   close(): Promise<void> {

@@ -12,11 +12,12 @@ interface Binding {
   flush(): Promise<void>;
   read(options: object): Batch & { get(key: Buffer): Promise<Buffer | null> };
   write(): Batch & { tryPut(key: Buffer, value: Uint8Array): void; tryDeleteRange(from: Buffer, to: Buffer): void };
-  peek(range: { gte: Buffer }, options: object): Promise<{ key: Buffer } | null>;
+  iterator(options: object): AsyncIterable<{ key: Buffer }>;
   compactRange(from: null, to: null, options: object): Promise<void>;
 }
 
 const FORCE_LAST_LEVEL = 2;
+const KEYS_PER_READ = 1024;
 
 /**
  * Pages live in blob files, which compactions leave alone, so a page is written to the log and to a blob and never
@@ -24,7 +25,7 @@ const FORCE_LAST_LEVEL = 2;
  */
 const OPTIONS = {
   enableBlobFiles: true,
-  minBlobSize: 0,
+  minBlobSize: 1,
   blobFileSize: 4 << 20,
   enableBlobGarbageCollection: false,
   writeBufferSize: 16 << 20,
@@ -68,8 +69,11 @@ export class Rocks {
     }
   }
 
-  async firstKeyFrom(gte: Buffer): Promise<Buffer | undefined> {
-    return (await this.db.peek({ gte }, { values: false }))?.key;
+  /** RocksDB reads each value that it passes, wanted or not, and fails at one that is damaged. */
+  async keysFrom(gte: Buffer): Promise<Buffer[]> {
+    const keys: Buffer[] = [];
+    for await (const { key } of this.db.iterator({ gte, values: false, capacity: KEYS_PER_READ })) keys.push(key);
+    return keys;
   }
 
   /** The binding has no synced write. This makes all that was written durable. */
