@@ -68,6 +68,12 @@ export class LogFile {
     }
   }
 
+  /** Throws if a later release wrote the file. Damage is left for `open` to find. */
+  static async checkFormat(disk: Disk, path: string): Promise<void> {
+    const file = await disk.open(path);
+    versionOf(await file.read(0, HEADER_BYTES).finally(() => file.close()), path);
+  }
+
   get nextSeqNo(): number {
     return this.seqNos.values[this.seqNos.length - 1];
   }
@@ -138,9 +144,7 @@ export class LogFile {
   /** Returns how many bytes are known to have been synced. */
   private async readHeader(): Promise<number> {
     const header = await this.file.read(0, HEADER_BYTES);
-    const isLog = header.length === HEADER_BYTES && header.toString('latin1', 0, 4) === MAGIC;
-    const version = isLog ? header.readUInt32LE(4) : 0;
-    if (version > FORMAT_VERSION) throw formatTooNew(`translog [${this.path}]`, version, FORMAT_VERSION);
+    const version = versionOf(header, this.path);
     const marks = MARK_OFFSETS.filter(
       (at) => version > 0 && header.readUInt32LE(at + 16) === crc32(header.subarray(at, at + 16)),
     );
@@ -180,6 +184,14 @@ export class LogFile {
     }
     return low;
   }
+}
+
+/** Zero if it is no translog's header. */
+function versionOf(header: Buffer, path: string): number {
+  const isLog = header.length === HEADER_BYTES && header.toString('latin1', 0, 4) === MAGIC;
+  const version = isLog ? header.readUInt32LE(4) : 0;
+  if (version > FORMAT_VERSION) throw formatTooNew(`translog [${path}]`, version, FORMAT_VERSION);
+  return version;
 }
 
 function encodeMark(syncedBytes: number, globalCheckpoint: number): Buffer {

@@ -38,6 +38,11 @@ export class Translog {
     await (await LogFile.create(disk, pathOf(folder, firstSeqNo), firstSeqNo)).close();
   }
 
+  static async checkFormat(disk: Disk, folder: string): Promise<void> {
+    const names = (await disk.list(folder)).filter((name) => FILE_NAME.test(name));
+    for (const name of names) await LogFile.checkFormat(disk, join(folder, name));
+  }
+
   /** It must hold everything from `neededSeqNo` on. */
   static async open(disk: Disk, folder: string, neededSeqNo: number): Promise<Translog> {
     const names = await disk.list(folder);

@@ -32,6 +32,7 @@ export class ShardFolder {
     const { disk } = this.context;
     // The last run may have died before a name was durable.
     await disk.syncDirectory(this.path);
+    await Translog.checkFormat(disk, this.path);
     try {
       const label = await readSealed(disk, join(this.path, 'label'), LABEL);
       if (label !== undefined) this.label = CopyLabel.decode(label);
