@@ -120,7 +120,7 @@ export class Link {
     const { store, recoveryThrottle } = this.shard;
     const count = Math.min(COPY_PAGES, Math.ceil((sizeBytes - offset) / PAGE_BYTES));
     const pages = Buffer.concat(await this.ownRead(store.read({ id: file, sizeBytes }, offset / PAGE_BYTES, count)));
-    await recoveryThrottle.pass(pages.length);
+    await recoveryThrottle.pass(pages.length, () => !this.isClosed);
     const totals = {
       filesTotal: segments.length,
       bytesTotal: segments.reduce((sum, segment) => sum + segment.sizeBytes, 0),
