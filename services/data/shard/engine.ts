@@ -90,7 +90,6 @@ export class Engine {
     this.log.append(encoded);
     this.note(entry);
     this.index.apply(entry, analyzed);
-    this.flusher.flushIfDue();
     return encoded;
   }
 
@@ -98,7 +97,6 @@ export class Engine {
   appendCopy(entry: LogEntry, bytes: Uint8Array): void {
     this.log.append({ operationCount: entry.operationCount, bytes });
     this.follow(entry);
-    this.flusher.flushIfDue();
   }
 
   /** Resolves once the index has caught up with `seqNo`, and has memory for more. */
@@ -115,6 +113,8 @@ export class Engine {
       if (this.closing === undefined) this.shard.fail(error);
       throw this.unavailable();
     }
+    // Only what has been written counts towards the log's size.
+    this.flusher.flushIfDue();
   }
 
   raiseGlobalCheckpoint(seqNo: number): void {
