@@ -1,8 +1,12 @@
 import { illegalArgument } from '#shared/errors/common.js';
 import type { JsonScalar } from '#shared/json/json.js';
+import { BARE_TERMS } from '../../indexing/document-sink.js';
 import type { FieldParameters } from '../definition/parameters.js';
-import type { FieldType, NumberCodec } from '../field-type.js';
+import type { FieldType, NumberCodec, TermCodec } from '../field-type.js';
 import { columnField } from './column-field.js';
+import { encodeBounds } from './text-terms.js';
+
+const TERM_OF_VALUE = [Buffer.from('F'), Buffer.from('T')];
 
 const codec: NumberCodec = {
   kind: 'boolean',
@@ -15,9 +19,31 @@ const codec: NumberCodec = {
   formatter: () => (value) => String(value !== 0),
 };
 
+const terms: TermCodec = {
+  shape: BARE_TERMS,
+  textual: false,
+  exact: termOf,
+  range: (bounds) => encodeBounds(bounds, termOf),
+  display: (term) => String(TERM_OF_VALUE[1].equals(term)),
+};
+
+/** It has terms beside its column, since a term query scores a value by how rare it is. */
 export function booleanField(parameters: FieldParameters): FieldType {
   parameters.nullValue((value) => read(value) === 1);
-  return columnField(parameters, { codec, read, show: (value) => value === 1 });
+  const field = columnField(parameters, { codec, read, show: (value) => value === 1 });
+  if (!field.searchable) return field;
+  return {
+    ...field,
+    terms,
+    index(value, sink) {
+      field.index(value, sink);
+      sink.terms(field.name, BARE_TERMS).add(termOf(value), 1, 0);
+    },
+  };
+}
+
+function termOf(value: JsonScalar): Buffer {
+  return TERM_OF_VALUE[read(value)];
 }
 
 function read(value: JsonScalar): number {
