@@ -67,6 +67,11 @@ describe('_analyze', () => {
     ]);
   });
 
+  it('leaves a gap between the values of a text field, and none for a keyword', () => {
+    const secondPosition = (field) => analyze({ text: ['a', 'b'], field }, mapping).tokens[1].position;
+    expect(['title', 'tag'].map(secondPosition)).toEqual([101, 1]);
+  });
+
   it("takes a field's analyzer", () => {
     const tokens = (field) => analyze({ text: 'A b', field }, mapping).tokens.map(({ token }) => token);
     expect(['title', 'tag', 'unmapped'].map(tokens)).toEqual([['A', 'b'], ['A b'], ['a', 'b']]);

@@ -17,6 +17,8 @@ const FILTERS_MAX = 100;
 interface Stage {
   readonly name: string;
   readonly analyzer: Analyzer;
+  /** The positions left free between two texts, if its field decides that. */
+  readonly gap?: number;
 }
 
 /** The response to a request's body. `mapping` is that of the index, if the request names one. */
@@ -40,9 +42,9 @@ export function analyze(request: Json, mapping?: Mapping): JsonObject {
   }
 
   const countMax = (mapping?.settings ?? Settings.EMPTY).get(mappingSettings.analyzedTokensMax);
-  const stages = chain ?? [named ?? { name: 'default', analyzer: analyzers.resolve('default') }];
-  const gap = chain !== undefined || mapping !== undefined ? POSITION_GAP_DEFAULT : 0;
-  const run = ({ name, analyzer }: Stage): JsonObject => ({
+  const stages = chain ?? [named ?? { name: mapping ? 'default' : 'standard', analyzer: analyzers.resolve('default') }];
+  const usualGap = chain !== undefined || mapping !== undefined ? POSITION_GAP_DEFAULT : 0;
+  const run = ({ name, analyzer, gap = usualGap }: Stage): JsonObject => ({
     name,
     tokens: tokensOf(analyzer, texts, gap, countMax).map(tokenToJson),
   });
@@ -61,8 +63,8 @@ function readAnalyzer(body: ObjectReader, mapping: Mapping | undefined): Stage |
 
   const field = mapping.field(fieldName);
   if (field === undefined) return { name: fieldName, analyzer: mapping.analyzer('default') };
-  const analyzer = field.analyzer ?? (field.terms?.textual ? mapping.analyzer('keyword') : undefined);
-  if (analyzer !== undefined) return { name: fieldName, analyzer };
+  if (field.analyzer !== undefined) return { name: fieldName, analyzer: field.analyzer };
+  if (field.terms?.textual) return { name: fieldName, analyzer: mapping.analyzer('keyword'), gap: 0 };
   throw illegalArgument(`Can't process field [${fieldName}], Analysis requests are only supported on tokenized fields`);
 }
 

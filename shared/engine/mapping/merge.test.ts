@@ -14,7 +14,7 @@ describe('a new mapping', () => {
       properties: {
         z: { type: 'text', store: 'false', copy_to: 'a.c', fielddata: false },
         'a.b': { type: 'ip' },
-        a: {},
+        a: { properties: [] },
       },
     };
     const spelled = put({}, given);
@@ -35,6 +35,8 @@ describe('a new mapping', () => {
   it.each([
     [withField({ type: 'nested' }), 'No handler for type [nested] declared on field [f]'],
     [withField({ store: true }), 'No type specified for field [f]'],
+    [withField({}), 'No type specified for field [f]'],
+    [withField({ type: 'text', index_options: 'docs', position_increment_gap: 5 }), 'without positions enabled'],
     [withField({ type: 'long', analyzer: 'simple' }), 'unknown parameter [analyzer] on mapper [f] of type [long]'],
     [withField({ type: 'text', fielddata: true }), 'unsupported parameter [fielddata] on mapper [f]'],
     [withField({ type: 'text', analyzer: 'klingon' }), 'analyzer [klingon] has not been configured'],

@@ -21,10 +21,11 @@ export function readNode(path: string, definition: Json | undefined, settings: S
   const type = reader.string('type');
   if (type !== undefined && type !== 'object') return readField(path, type, definition, settings);
 
+  const isImplied = definition.properties !== undefined || Object.keys(definition).join() === 'enabled';
+  if (type === undefined && !isImplied) throw mapperParsing(`No type specified for field [${path}]`);
   const node = readObject(path, reader, settings);
   const [unknown] = reader.remainingKeys();
   if (unknown === undefined) return node;
-  if (type === undefined && node.children.size === 0) throw mapperParsing(`No type specified for field [${path}]`);
   throw mapperParsing(`Mapping definition for [${path}] has unsupported parameters:  [${unknown}]`);
 }
 
@@ -32,7 +33,7 @@ export function readObject(path: string, reader: ObjectReader, settings: Setting
   // Each level takes two in JSON, which the mapping must still fit once its dotted names are spelled out.
   checkDepth(2 * path.split('.').length + 8);
   const children = new Map<string, MappingNode>();
-  for (const [key, definition] of Object.entries(reader.object('properties') ?? {})) {
+  for (const [key, definition] of entriesOf(reader, 'properties')) {
     const [name, ...rest] = splitName(key);
     const nested = rest.length === 0 ? definition : { properties: { [rest.join('.')]: definition } };
     const child = readNode(childPath(path, name), nested, settings);
@@ -41,6 +42,12 @@ export function readObject(path: string, reader: ObjectReader, settings: Setting
   }
   const dynamic = reader.choice('dynamic', ['true', 'false', 'strict']);
   return { kind: 'object', path, dynamic, enabled: reader.boolean('enabled'), children };
+}
+
+/** Takes `[]` for `{}`, as PHP writes it. */
+function entriesOf(reader: ObjectReader, key: string): [string, Json | undefined][] {
+  const value = reader.value(key);
+  return Array.isArray(value) && value.length === 0 ? [] : Object.entries(reader.object(key) ?? {});
 }
 
 /** `a.b` is the field `b` of the object `a`. */
@@ -61,9 +68,7 @@ function readField(path: string, type: string, definition: JsonObject, settings:
   const copyTo = parameters.record('copy_to', reader.strings('copy_to'), [], 'updatable');
   copyTo.forEach(splitName);
   parameters.record('meta', readMeta(reader), {}, 'updatable');
-  const multiFields = Object.entries(reader.object('fields') ?? {}).map(([name, json]) =>
-    readMultiField(path, name, json, settings),
-  );
+  const multiFields = entriesOf(reader, 'fields').map(([name, json]) => readMultiField(path, name, json, settings));
   parameters.finish();
 
   return {

@@ -51,7 +51,10 @@ describe('dynamic mapping', () => {
   });
 
   it('inherits `dynamic`', () => {
-    const mapping = { dynamic: 'strict', properties: { off: { dynamic: false }, shut: { properties: {} } } };
+    const mapping = {
+      dynamic: 'strict',
+      properties: { off: { type: 'object', dynamic: false }, shut: { properties: {} } },
+    };
     expect(parse(mapping, '{"off":{"a":{"b":1}},"off.c":2}').added).toBeUndefined();
     expect(() => parse(mapping, '{"shut":{"a":1}}')).toThrow(
       refusal('strict_dynamic_mapping_exception', 'of [a] within [shut]'),

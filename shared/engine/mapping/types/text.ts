@@ -20,6 +20,9 @@ export function textField(parameters: FieldParameters): FieldType {
   const norms = parameters.boolean('norms', true);
   const shape = { frequencies: detail !== 'docs', positions: detail === 'positions', norms, ordinals: false };
   const gap = parameters.count('position_increment_gap', POSITION_GAP_DEFAULT);
+  if (gap !== POSITION_GAP_DEFAULT && !shape.positions) {
+    throw mapperParsing(`Cannot set position_increment_gap on field [${name}] without positions enabled`);
+  }
 
   const addTerms = (text: string, terms: TermSink): void => {
     const firstPosition = terms.lastPosition < 0 ? 0 : terms.lastPosition + 1 + gap;
