@@ -3,6 +3,7 @@ import type { SearchRequest, SearchResponse, TotalHits } from '#proto/v1/search.
 import { clusterSettings } from '#shared/cluster/state.js';
 import { parseAggregations } from '#shared/engine/aggregation/parse.js';
 import { reduceAggregations, type ReduceOptions } from '#shared/engine/aggregation/reduce.js';
+import { checkQuerySyntax } from '#shared/engine/query/check-syntax.js';
 import { parseSearchBody } from '#shared/engine/search/search-body.js';
 import type { SearchSpec } from '#shared/engine/search/search-spec.js';
 import { hasType } from '#shared/errors/error.js';
@@ -49,6 +50,7 @@ export async function search(
   if (view.state.version === 0) await awaitFirstState(view);
   const preference = parsePreference(request.preference, view);
   const shards = selectShards(view.state, request, preference);
+  if (shards.length === 0) checkQuerySyntax(spec.query);
   const plan: Plan = {
     body: request.body,
     spec,

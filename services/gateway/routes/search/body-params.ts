@@ -45,7 +45,8 @@ function parseSortParam(clause: string): Json {
 /** A bare number cannot say that it is only a lower bound. */
 function exactOrOff(tracked: Json): Json {
   const text = stringify(tracked).replaceAll('"', '');
-  if (text === 'true' || text === 'false' || text === '-1') return tracked;
+  // A negative number is off, or is refused with the rest of the body.
+  if (text === 'true' || text === 'false' || Number(text) < 0) return tracked;
   throw illegalArgument(
     `[rest_total_hits_as_int] cannot be used if the tracking of total hits is not accurate, got ${text}`,
   );
