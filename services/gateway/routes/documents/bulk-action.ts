@@ -74,6 +74,7 @@ function parseObject(text: string, line: number): JsonObject {
   try {
     json = parseJson(text);
   } catch (error) {
+    if (text.includes('\r')) throw malformed(line, 'expected lines to end in a line feed, not a bare carriage return');
     throw malformed(line, `expected a JSON object on one line: ${(error as Error).message}`);
   }
   if (!isObject(json)) throw malformed(line, 'expected a JSON object on one line');

@@ -3,12 +3,14 @@ import type { Failure } from '#proto/v1/common.js';
 import { Action, type WriteItem } from '#proto/v1/documents.js';
 import { validationFailed } from '#shared/errors/common.js';
 import { toFailure } from '#shared/errors/error.js';
+import { NO_BYTES } from '../../http/body.js';
 import { type ActionLine, type BulkDefaults, malformed, parseActionLine } from './bulk-action.js';
 import { withUpdateBody } from './update-body.js';
 
 const LINE_FEED = 0x0a;
 const CARRIAGE_RETURN = 0x0d;
 const SPACE = 0x20;
+const ACTION_START = /^\{\s*"(?:create|delete|index|update)"\s*:\s*\{/;
 
 export interface BulkBody {
   readonly items: WriteItem[];
@@ -38,8 +40,12 @@ export function parseBulkBody(body: Buffer, defaults: BulkDefaults): BulkBody {
       continue;
     }
     if (!lines.next()) throw malformed(line, 'expected a document on the next line');
-    if (action.item.action === Action.UPDATE) addUpdate(parsed, action, lines.bytes());
-    else parsed.items.push({ ...action.item, source: lines.bytes() });
+    // A blank line stands for a document if an action follows it. Otherwise the file is only double-spaced.
+    const isMissing = lines.number > line + 1 && ACTION_START.test(lines.bytes().toString());
+    if (isMissing) lines.repeat();
+    const source = isMissing ? NO_BYTES : lines.bytes();
+    if (action.item.action === Action.UPDATE) addUpdate(parsed, action, source);
+    else parsed.items.push({ ...action.item, source });
   }
   return parsed;
 }
@@ -75,6 +81,12 @@ class Lines {
       for (let i = this.start; i < this.end; i++) if (body[i] > SPACE) return true;
     }
     return false;
+  }
+
+  /** Makes `next` come to the current line again. */
+  repeat(): void {
+    this.nextStart = this.start;
+    this.number--;
   }
 
   bytes(): Buffer {
