@@ -61,7 +61,7 @@ export class MemoryIndex {
   }
 }
 
-function writeSegment(write: (sink: PageSink) => SegmentSize): Segment {
+export function writeSegment(write: (sink: PageSink) => SegmentSize): Segment {
   const pages: Uint8Array[] = [];
   const { sizeBytes } = write((run) => pages.push(...splitPages(run)));
   return new Segment(
