@@ -8,7 +8,7 @@ export interface Timer {
 }
 
 export interface Clock {
-  /** Milliseconds since 1970. May jump. */
+  /** Whole milliseconds since 1970. May jump. */
   now(): number;
   /** Milliseconds since some fixed moment. Never goes back. */
   elapsed(): number;

@@ -6,8 +6,8 @@
  *   record = CRC-32 of the rest: u32 | entry length: u32 | operation count: u32 | LogEntry
  *
  * A mark is written after the sync that it speaks of, so it never claims too much. A bad record below the mark is
- * damage; above it, the torn tail of a write that nobody was told had succeeded. The two marks are written in turn,
- * so that one is always whole.
+ * damage; above it, the torn tail of a write that nobody was told had succeeded. The two marks take turns from one
+ * sync to the next, so that one is always whole.
  */
 import { crc32 } from 'node:zlib';
 import { DoubleList } from '#shared/engine/encoding/lists.js';
@@ -32,7 +32,9 @@ export class LogFile {
   /** The first sequence number and the offset of each record, and then of the one that would come next. */
   private readonly seqNos = new DoubleList();
   private readonly offsets = new DoubleList();
-  private markCount = 0;
+  /** Which of the two marks may be overwritten. The other is durable. */
+  private draftMark = 0;
+  private hasUnsyncedMark = false;
   globalCheckpoint = -1;
 
   private constructor(
@@ -102,14 +104,17 @@ export class LogFile {
     for (const entry of entries) this.index(entry);
   }
 
-  sync(): Promise<void> {
-    return this.file.sync();
+  async sync(): Promise<void> {
+    await this.file.sync();
+    if (this.hasUnsyncedMark) this.draftMark = 1 - this.draftMark;
+    this.hasUnsyncedMark = false;
   }
 
   /** Says that all records are synced. The mark itself becomes durable with the next sync. */
   mark(globalCheckpoint: number): Promise<void> {
     this.globalCheckpoint = globalCheckpoint;
-    return this.file.write(MARK_OFFSETS[this.markCount++ % 2], encodeMark(this.sizeBytes, globalCheckpoint));
+    this.hasUnsyncedMark = true;
+    return this.file.write(MARK_OFFSETS[this.draftMark], encodeMark(this.sizeBytes, globalCheckpoint));
   }
 
   /** The entries from the one that starts at `seqNo`: one at least, and then as many as fit. */
@@ -127,11 +132,11 @@ export class LogFile {
 
   /** Drops the records from `seqNo` on. The marks come down first, or a crash would leave them claiming too much. */
   async truncate(seqNo: number): Promise<void> {
-    await this.file.sync();
+    await this.sync();
     this.seqNos.length = this.offsets.length = this.recordFrom(seqNo) + 1;
     for (let marks = 0; marks < MARK_OFFSETS.length; marks++) {
       await this.mark(this.globalCheckpoint);
-      await this.file.sync();
+      await this.sync();
     }
     await this.file.truncate(this.sizeBytes);
     await this.file.sync();
@@ -149,6 +154,7 @@ export class LogFile {
       (at) => version > 0 && header.readUInt32LE(at + 16) === crc32(header.subarray(at, at + 16)),
     );
     if (marks.length === 0) throw corrupt(`the header of translog [${this.path}] is damaged`);
+    this.draftMark = marks.includes(MARK_OFFSETS[1]) ? 0 : 1;
     this.globalCheckpoint = Math.max(...marks.map((at) => header.readDoubleLE(at + 8)));
     return Math.max(...marks.map((at) => header.readDoubleLE(at)));
   }

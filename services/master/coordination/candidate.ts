@@ -63,11 +63,11 @@ export class Candidate {
   private async attempt(): Promise<void> {
     this.timer = undefined;
     this.isStanding = true;
+    this.attempts++;
     try {
       await this.bootstrapIfDue();
       if (this.mayStand()) await this.stand();
     } catch (error) {
-      this.attempts++;
       this.context.runtime.log.warn(`cannot stand for election: ${asPleiadError(error).message}`);
     } finally {
       this.isStanding = false;
@@ -95,7 +95,6 @@ export class Candidate {
 
   private async stand(): Promise<void> {
     const { acceptor } = this.context;
-    this.attempts++;
     if (!(await this.canvass('preVote', acceptor.currentTerm, new Map())) || !this.isNeeded()) return;
 
     const term = Math.max(acceptor.currentTerm, this.highestTermSeen) + 1;

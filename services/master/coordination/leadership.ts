@@ -30,6 +30,6 @@ export interface PendingChange {
 export interface Placement {
   /** Unassigns the copies of a node that has left or restarted, and promotes replicas in place of its primaries. */
   nodeLeft(state: ClusterState, node: Node): ClusterState;
-  /** Assigns and moves what can be. Runs before each publication. */
+  /** Assigns and moves what can be. Runs after each batch of changes, even one that changes nothing. */
   reroute(state: ClusterState): ClusterState;
 }

@@ -1,9 +1,9 @@
-import type { RankedDoc } from '#proto/internal/data.js';
 import type { Hit } from '#proto/v1/search.js';
 import type { SearchableShard } from '../query/context.js';
 import { leafOf } from '../segment/leaf.js';
 import { PRIMARY_TERM, SEQ_NO, VERSION } from '../segment/metadata-fields.js';
 import { metadataOf } from './lookup.js';
+import type { RankedDoc } from './ranking.js';
 import type { FetchSpec } from './search-spec.js';
 import { selectFields, selectSource } from './stored-parts.js';
 

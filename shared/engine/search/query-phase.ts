@@ -1,4 +1,3 @@
-import type { RankedDoc } from '#proto/internal/data.js';
 import { illegalArgument } from '#shared/errors/common.js';
 import { shardSettings } from '#shared/settings/shard-settings.js';
 import { ShardAggregations } from '../aggregation/shard.js';
@@ -7,6 +6,7 @@ import type { Query } from '../query/query.js';
 import { parseQuery } from '../query/registry.js';
 import { resolveKey } from '../sort/resolve-key.js';
 import { HitCounter } from './hit-counter.js';
+import type { RankedDoc } from './ranking.js';
 import { forEachLeaf, forEachMatch } from './scan.js';
 import type { SearchSpec } from './search-spec.js';
 import { TopScores } from './top-scores.js';

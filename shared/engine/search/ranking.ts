@@ -1,6 +1,13 @@
-import type { RankedDoc } from '#proto/internal/data.js';
+import type { SortValue } from '#proto/v1/search.js';
 import type { Matcher } from '../query/matchers/matcher.js';
 import type { Leaf } from '../segment/leaf.js';
+
+export interface RankedDoc {
+  /** Its number in the snapshot, which also breaks ties. */
+  readonly doc: number;
+  readonly score?: number;
+  readonly sort: SortValue[];
+}
 
 /** Finds the best matches of a search, and counts them as far as is wanted. */
 export interface Ranking {

@@ -1,4 +1,3 @@
-import type { RankedDoc } from '#proto/internal/data.js';
 import { Heap } from '../heap.js';
 import type { Bits, Pointer, Scores } from '../kernels/kernels.js';
 import { WINDOW_DOCS } from '../kernels/window.js';
@@ -7,7 +6,7 @@ import { type Matcher, NO_FLOOR } from '../query/matchers/matcher.js';
 import { fillLive, type Leaf } from '../segment/leaf.js';
 import type { LeafKey, SortKey } from '../sort/sort-key.js';
 import type { HitCounter } from './hit-counter.js';
-import type { Ranking } from './ranking.js';
+import type { RankedDoc, Ranking } from './ranking.js';
 
 interface Sorted {
   readonly doc: number;
