@@ -43,7 +43,8 @@ export class Candidate {
     const hasNoRival = voters.length === 1 && this.attempts === 0;
     const spanMs = hasNoRival ? 0 : Math.min(BACK_OFF_MS_MAX, BACK_OFF_STEP_MS * (this.attempts + 1));
     if (membership.discovery.masters.size === 0) return;
-    this.timer = runtime.clock.after(spanMs * runtime.random.fraction(), () => void this.attempt());
+    const { currentTerm } = acceptor;
+    this.timer = runtime.clock.after(spanMs * runtime.random.fraction(), () => void this.attempt(currentTerm));
   }
 
   sawTerm(term: number): void {
@@ -60,13 +61,13 @@ export class Candidate {
     return !this.isStopped && !this.candidacy.leads() && (leader === undefined || leader.id === localNode.id);
   }
 
-  private async attempt(): Promise<void> {
+  private async attempt(plannedInTerm: number): Promise<void> {
     this.timer = undefined;
     this.isStanding = true;
     this.attempts++;
     try {
       await this.bootstrapIfDue();
-      if (this.mayStand()) await this.stand();
+      if (this.mayStand()) await this.stand(plannedInTerm);
     } catch (error) {
       this.context.runtime.log.warn(`cannot stand for election: ${asPleiadError(error).message}`);
     } finally {
@@ -93,9 +94,11 @@ export class Candidate {
     return this.isNeeded() && isViable && (hasSeat || !isExcluded(acceptor.accepted, id, name));
   }
 
-  private async stand(): Promise<void> {
+  private async stand(plannedInTerm: number): Promise<void> {
     const { acceptor } = this.context;
     if (!(await this.canvass('preVote', acceptor.currentTerm, new Map())) || !this.isNeeded()) return;
+    // It has voted for a rival meanwhile, and would only unseat the winner.
+    if (acceptor.currentTerm > plannedInTerm) return;
 
     const term = Math.max(acceptor.currentTerm, this.highestTermSeen) + 1;
     const own = await acceptor.vote(term);
