@@ -43,8 +43,8 @@ export class Candidate {
     const hasNoRival = voters.length === 1 && this.attempts === 0;
     const spanMs = hasNoRival ? 0 : Math.min(BACK_OFF_MS_MAX, BACK_OFF_STEP_MS * (this.attempts + 1));
     if (membership.discovery.masters.size === 0) return;
-    const { currentTerm } = acceptor;
-    this.timer = runtime.clock.after(spanMs * runtime.random.fraction(), () => void this.attempt(currentTerm));
+    const term = this.latestTerm();
+    this.timer = runtime.clock.after(spanMs * runtime.random.fraction(), () => void this.attempt(term));
   }
 
   sawTerm(term: number): void {
@@ -97,10 +97,10 @@ export class Candidate {
   private async stand(plannedInTerm: number): Promise<void> {
     const { acceptor } = this.context;
     if (!(await this.canvass('preVote', acceptor.currentTerm, new Map())) || !this.isNeeded()) return;
-    // It has voted for a rival meanwhile, and would only unseat the winner.
-    if (acceptor.currentTerm > plannedInTerm) return;
+    // A rival has begun a term meanwhile, and has probably won it.
+    if (this.latestTerm() > plannedInTerm) return;
 
-    const term = Math.max(acceptor.currentTerm, this.highestTermSeen) + 1;
+    const term = plannedInTerm + 1;
     const own = await acceptor.vote(term);
     if (own === undefined) return;
     const ballots: Ballots = new Map([[own.voterId, own]]);
@@ -128,6 +128,10 @@ export class Candidate {
       if (hasQuorum()) resolve(true);
       void Promise.allSettled(answers).then(() => resolve(false));
     });
+  }
+
+  private latestTerm(): number {
+    return Math.max(this.context.acceptor.currentTerm, this.highestTermSeen);
   }
 
   private masters(): Node[] {
