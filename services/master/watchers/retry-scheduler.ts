@@ -7,10 +7,11 @@ import { submitReroute, type Watcher } from './watcher.js';
 
 const WAIT_MS_MIN = 10;
 
-/** Gives waiting copies another chance: when their delay ends, and when a data node joins or restarts. */
+/** Gives waiting copies another chance: when their delay ends, a data node joins, or a deletion frees disk space. */
 export class RetryScheduler implements Watcher {
   private timer: Timer | undefined;
   private knownNodes = new Set<string>();
+  private indexCount = 0;
 
   constructor(private readonly context: MasterContext) {}
 
@@ -18,8 +19,10 @@ export class RetryScheduler implements Watcher {
     const nodes = nodesWithRole(state, 'data').map(({ ephemeralId }) => ephemeralId);
     const hasNewcomer = nodes.some((id) => !this.knownNodes.has(id));
     this.knownNodes = new Set(nodes);
+    const hasMoreRoom = hasNewcomer || state.indices.size < this.indexCount;
+    this.indexCount = state.indices.size;
     this.schedule(state);
-    if (hasNewcomer && forgetFailures(state) !== state) void submitReroute(this.context, 'node joined', forgetFailures);
+    if (hasMoreRoom && forgetFailures(state) !== state) void submitReroute(this.context, 'more room', forgetFailures);
   }
 
   reset(): void {
