@@ -20,7 +20,8 @@ export class NaiveDocument {
   ) {}
 
   values(field: Field): Value[] {
-    return [this.source[field] ?? []].flat();
+    const given = this.source[field] ?? [];
+    return Array.isArray(given) ? given : [given];
   }
 
   tokens(field: Field): Value[] {

@@ -13,7 +13,7 @@ export function sortedIds(matches: readonly NaiveMatch[], sort: readonly Sort[])
   const keyed = matches.map(({ document }) => ({
     id: document.id,
     keys: levels.map(([field, { mode, missing }]) => {
-      const values = document.values(field).sort(compare);
+      const values = document.values(field).toSorted(compare);
       return values.at(mode === 'min' ? 0 : -1) ?? missing;
     }),
   }));

@@ -45,31 +45,32 @@ function newSource() {
   return { ...randomSource(random, serial++), note };
 }
 
-/** Applies an operation to the model, and returns its lines and the outcome that it should have. */
+/** Applies an operation to the model, and returns its lines and the status and version that it should get. */
 function randomOperation(_id, action) {
   const { version = 0, document } = written.get(_id) ?? {};
   const apply = (source, status) => {
     written.set(_id, { version: version + 1, document: source && new NaiveDocument(_id, source) });
-    return { status, _version: version + 1 };
+    return `${status} ${version + 1}`;
   };
   if (action === 'delete') return { lines: [{ delete: { _id } }], outcome: apply(undefined, document ? 200 : 404) };
   if (action === 'update') {
     const doc = { count: [random.between(0, 3)] };
     const lines = [{ update: { _id } }, { doc }];
-    if (document === undefined) return { lines, outcome: { status: 404 } };
-    if (isDeepStrictEqual(document.source.count, doc.count)) return { lines, outcome: { result: 'noop' } };
+    if (document === undefined) return { lines, outcome: '404' };
+    if (isDeepStrictEqual(document.source.count, doc.count)) return { lines, outcome: `200 ${version}` };
     return { lines, outcome: apply({ ...document.source, ...doc }, 200) };
   }
   const source = newSource();
   const lines = [{ [action]: { _id } }, source];
-  if (action === 'create' && document) return { lines, outcome: { status: 409 } };
+  if (action === 'create' && document) return { lines, outcome: '409' };
   return { lines, outcome: apply(source, document ? 200 : 201) };
 }
 
 async function send(operations) {
   const lines = operations.flatMap((operation) => operation.lines);
   const { items } = await http.ok('POST', '/model/_bulk', lines);
-  expect(items.map((item) => Object.values(item)[0])).toMatchObject(operations.map(({ outcome }) => outcome));
+  const outcomes = items.flatMap(Object.values).map(({ status, _version = '' }) => `${status} ${_version}`.trim());
+  expect(outcomes).toEqual(operations.map(({ outcome }) => outcome));
 }
 
 /** Some ids are written again and again, also within one request. */

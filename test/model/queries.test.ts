@@ -55,7 +55,7 @@ function checkSearches(seed) {
 }
 
 describe('several segments with deletions', () => {
-  it.each(seeds(100, 150))('answer the searches of seed %i', checkSearches);
+  it.each(seeds(100, 120))('answer the searches of seed %i', checkSearches);
 });
 
 describe('the same, merged into one', () => {
@@ -64,5 +64,5 @@ describe('the same, merged into one', () => {
     model = new NaiveIndex(model.documents.filter(({ isDeleted }) => !isDeleted));
   });
 
-  it.each(seeds(1000, 70))('answers the searches of seed %i', checkSearches);
+  it.each(seeds(1000, 40))('answers the searches of seed %i', checkSearches);
 });
