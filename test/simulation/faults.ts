@@ -101,6 +101,8 @@ function crash(cluster: Cluster, machines: readonly Machine[], how: 'kill' | 'cu
 
 function partition(cluster: Cluster, isCut: (from: Machine, to: Machine) => boolean): void {
   const { machines, network, scheduler } = cluster;
-  for (const from of machines) for (const to of machines) if (isCut(from, to)) network.cut(from.name, to.name);
+  const isNoticed = scheduler.chance(0.6);
+  for (const from of machines)
+    for (const to of machines) if (isCut(from, to)) network.cut(from.name, to.name, isNoticed);
   scheduler.after(scheduler.random.pick([...OUTAGES_MS, 9000]), () => network.heal());
 }

@@ -39,9 +39,13 @@ export class Network {
 
   constructor(private readonly scheduler: Scheduler) {}
 
-  /** In one direction. */
-  cut(from: string, to: string): void {
-    if (from !== to) this.cuts.add(`${from}>${to}`);
+  /** In one direction. A cut that is noticed breaks the calls under way, where another leaves them to time out. */
+  cut(from: string, to: string, isNoticed: boolean): void {
+    if (from === to) return;
+    this.cuts.add(`${from}>${to}`);
+    for (const call of this.open) {
+      if (isNoticed && call.from.address === from && call.to === to) this.break(call, 'there is no route');
+    }
   }
 
   heal(): void {
