@@ -2,8 +2,9 @@ import type { ShardGetRequest } from '#proto/internal/data.js';
 import type { ShardId } from '#proto/internal/state.js';
 import type { Document, GetItem } from '#proto/v1/documents.js';
 import { asBuffer } from '#shared/engine/encoding/byte-reader.js';
-import { selectFields, selectSource } from '#shared/engine/search/stored-parts.js';
+import { selectSource, storedFieldsMatching } from '#shared/engine/fetch/stored-parts.js';
 import { toFailure } from '#shared/errors/error.js';
+import { stringify } from '#shared/json/stringify.js';
 import type { LocalShard } from '../shard/local-shard.js';
 import type { VersionedDocument } from '../workers/jobs/lookups.js';
 import { versionConflict } from '../write/decide.js';
@@ -47,6 +48,7 @@ function present(shard: ShardId, item: GetItem, found: VersionedDocument | undef
   const stored = { ...found, source: asBuffer(found.source) };
   const isImplied = item.storedFields.length === 0 || item.storedFields.includes('_source');
   const filter = item.source ?? (isImplied ? WHOLE_SOURCE : undefined);
+  const fields = storedFieldsMatching(stored, item.storedFields);
   const source = filter === undefined || filter.disabled ? undefined : selectSource(stored, filter);
   return {
     ...missing,
@@ -56,6 +58,6 @@ function present(shard: ShardId, item: GetItem, found: VersionedDocument | undef
     primaryTerm,
     routing,
     source,
-    fields: selectFields(stored, item.storedFields),
+    fields: fields && stringify(fields),
   };
 }

@@ -16,8 +16,6 @@ export interface JobContext {
   mapping(): Mapping;
   /** Throws if the job has been cancelled. */
   checkpoint(): void;
-  /** Moves a buffer of the output to the caller, instead of copying it. */
-  transfer(buffer: ArrayBuffer): void;
 }
 
 export function compileSchema({ mapping, settings }: Schema): Mapping {

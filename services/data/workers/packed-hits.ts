@@ -1,7 +1,6 @@
-// Hits on their way between threads. Their sources go in one buffer, which moves instead of being copied one by one.
+// Hits on their way between threads. Their sources go in one buffer, since a view would take all that lies behind it along.
 import type { Hit } from '#proto/v1/search.js';
 import { asBuffer } from '#shared/engine/encoding/byte-reader.js';
-import type { JobContext } from './job-context.js';
 
 export interface PackedHits {
   /** Without their sources. */
@@ -10,7 +9,7 @@ export interface PackedHits {
   readonly sources: Uint8Array | undefined;
 }
 
-export function packHits(hits: Hit[], context: JobContext): PackedHits {
+export function packHits(hits: Hit[]): PackedHits {
   const sourceLengths = hits.map(({ source }) => source?.length ?? 0);
   const total = sourceLengths.reduce((sum, length) => sum + length, 0);
   if (total === 0) return { hits, sourceLengths, sources: undefined };
@@ -20,7 +19,6 @@ export function packHits(hits: Hit[], context: JobContext): PackedHits {
     at += hit.source?.copy(sources, at) ?? 0;
     hit.source = undefined;
   }
-  context.transfer(sources.buffer);
   return { hits, sourceLengths, sources };
 }
 

@@ -30,8 +30,9 @@ const segments = new Map<number, Segment>();
 const lists = new Map<number, () => Leaf[]>();
 const mappings = new Map<string, () => Mapping>();
 
-function send(message: WorkerMessage, transfer?: ArrayBuffer[]): void {
-  port.postMessage(message, transfer);
+/** It copies. Once a thread has given a buffer away, V8 checks for that in all of its typed-array loops, at a high cost. */
+function send(message: WorkerMessage): void {
+  port.postMessage(message);
 }
 
 function takeIn(news: News): void {
@@ -50,7 +51,7 @@ function segmentOf(file: SegmentFile): Segment {
   return segment;
 }
 
-function contextOf({ id, schema, segments: list }: JobMessage, transfer: ArrayBuffer[]): JobContext {
+function contextOf({ id, schema, segments: list }: JobMessage): JobContext {
   if (typeof schema === 'object')
     mappings.set(
       schema.key,
@@ -69,19 +70,18 @@ function contextOf({ id, schema, segments: list }: JobMessage, transfer: ArrayBu
     leaves: lists.get((typeof list === 'object' ? list.id : list) ?? -1)?.() ?? [],
     mapping: mappings.get((typeof schema === 'object' ? schema.key : schema) ?? '') as () => Mapping,
     checkpoint,
-    transfer: (buffer) => transfer.push(buffer),
     sink(run) {
       checkpoint();
       Atomics.add(mailbox, UNSTORED_RUNS, 1);
-      send({ kind: 'pages', pages: run }, [run.buffer]);
+      send({ kind: 'pages', pages: run });
       Atomics.wait(mailbox, UNSTORED_RUNS, UNSTORED_RUNS_MAX);
     },
   };
 }
 
-function answer(job: JobMessage, transfer: ArrayBuffer[]): WorkerMessage {
+function answer(job: JobMessage): WorkerMessage {
   try {
-    return { kind: 'done', output: runJob(job.name, job.input, contextOf(job, transfer)) };
+    return { kind: 'done', output: runJob(job.name, job.input, contextOf(job)) };
   } catch (error) {
     return {
       kind: 'failed',
@@ -96,6 +96,5 @@ function answer(job: JobMessage, transfer: ArrayBuffer[]): WorkerMessage {
 port.on('message', (job: JobMessage) => {
   if (job.news !== undefined) takeIn(job.news);
   pages.isScan = job.name === 'merge';
-  const transfer: ArrayBuffer[] = [];
-  send(answer(job, transfer), transfer);
+  send(answer(job));
 });

@@ -5,8 +5,13 @@ import { readRecord, type StoredDocument } from '../segment/stored/record.js';
 import type { TermsShape } from './document-sink.js';
 import type { TermList } from './term-hash.js';
 
-/** A document's slot is its place in the batch. One that was refused keeps its slot, and has no values. */
+/**
+ * A document's slot is its place in the batch, even if it was refused. A unit is what a segment will number: a
+ * document, or one that is nested in it.
+ */
 export interface AnalyzedBatch extends Records {
+  /** The first unit of each slot, and then the end. */
+  readonly unitStarts: Int32Array;
   readonly terms: readonly AnalyzedTerms[];
   readonly numbers: readonly AnalyzedNumbers[];
 }
@@ -20,10 +25,10 @@ interface Records {
 export interface AnalyzedTerms extends TermList {
   readonly field: string;
   readonly shape: TermsShape;
-  /** The documents that have the field. Document `slots[i]` has `tokens[tokenStarts[i]..tokenStarts[i + 1])`. */
-  readonly slots: Int32Array;
+  /** The units that have the field. Unit `units[i]` has `tokens[tokenStarts[i]..tokenStarts[i + 1])`. */
+  readonly units: Int32Array;
   readonly tokenStarts: Int32Array;
-  /** For each of `slots`: how many positions are taken. */
+  /** For each of `units`: how many positions are taken. */
   readonly lengths: Int32Array;
   /** Term numbers. */
   readonly tokens: Int32Array;
@@ -31,10 +36,10 @@ export interface AnalyzedTerms extends TermList {
   readonly positions: Int32Array;
 }
 
-/** One entry in each array for each value, by slot and then ascending. */
+/** One entry in each array for each value, by unit and then ascending. */
 export interface AnalyzedNumbers {
   readonly field: string;
-  readonly slots: Int32Array;
+  readonly units: Int32Array;
   readonly values: Float64Array;
   readonly residuals: Int32Array;
 }
@@ -51,16 +56,16 @@ const ALIGNMENT = 8;
 
 const padded = (bytes: number): number => Math.ceil(bytes / ALIGNMENT) * ALIGNMENT;
 
-export function packBatch({ records, recordStarts, terms, numbers }: AnalyzedBatch): PackedBatch {
+export function packBatch({ records, recordStarts, unitStarts, terms, numbers }: AnalyzedBatch): PackedBatch {
   const header: Header = {
     terms: terms.map(({ field, shape }) => ({ field, shape })),
     numbers: numbers.map(({ field }) => field),
   };
-  const arrays: ArrayBufferView[] = [records, recordStarts, Buffer.from(JSON.stringify(header))];
-  for (const { bytes, starts, slots, tokenStarts, lengths, tokens, positions } of terms) {
-    arrays.push(bytes, starts, slots, tokenStarts, lengths, tokens, positions);
+  const arrays: ArrayBufferView[] = [records, recordStarts, unitStarts, Buffer.from(JSON.stringify(header))];
+  for (const { bytes, starts, units, tokenStarts, lengths, tokens, positions } of terms) {
+    arrays.push(bytes, starts, units, tokenStarts, lengths, tokens, positions);
   }
-  for (const { slots, values, residuals } of numbers) arrays.push(slots, values, residuals);
+  for (const { units, values, residuals } of numbers) arrays.push(units, values, residuals);
 
   const packed = Buffer.allocUnsafeSlow(arrays.reduce((sum, array) => sum + ALIGNMENT + padded(array.byteLength), 0));
   let at = 0;
@@ -76,13 +81,14 @@ export function packBatch({ records, recordStarts, terms, numbers }: AnalyzedBat
 export function unpackBatch(packed: PackedBatch): AnalyzedBatch {
   const read = new ArrayReader(packed);
   const records = read.records();
+  const unitStarts = read.integers();
   const header = JSON.parse(asBuffer(read.bytes()).toString()) as Header;
   const terms = header.terms.map(({ field, shape }) => ({
     field,
     shape,
     bytes: read.bytes(),
     starts: read.integers(),
-    slots: read.integers(),
+    units: read.integers(),
     tokenStarts: read.integers(),
     lengths: read.integers(),
     tokens: read.integers(),
@@ -90,11 +96,11 @@ export function unpackBatch(packed: PackedBatch): AnalyzedBatch {
   }));
   const numbers = header.numbers.map((field) => ({
     field,
-    slots: read.integers(),
+    units: read.integers(),
     values: read.doubles(),
     residuals: read.integers(),
   }));
-  return { ...records, terms, numbers };
+  return { ...records, unitStarts, terms, numbers };
 }
 
 /** What a segment will hold for the document in `slot`. Its source is a view of `packed`. */

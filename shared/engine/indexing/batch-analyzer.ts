@@ -3,7 +3,7 @@ import { stringify } from '#shared/json/stringify.js';
 import { ByteWriter } from '../encoding/byte-writer.js';
 import { IntList } from '../encoding/lists.js';
 import type { Mapping, MappingAdditions } from '../mapping/mapping.js';
-import { ID, ROUTING } from '../segment/metadata-fields.js';
+import { ID, NESTED_OFFSET, NESTED_PARENT, NESTED_PATH, ROUTING } from '../segment/metadata-fields.js';
 import { writeRecord } from '../segment/stored/record.js';
 import { packBatch, type PackedBatch } from './analyzed-batch.js';
 import { BARE_TERMS, type DocumentSink, type NumberSink, type TermSink, type TermsShape } from './document-sink.js';
@@ -15,6 +15,8 @@ export class BatchAnalyzer implements DocumentSink {
   private readonly numbersByField = new Map<string, NumbersBuffer>();
   private readonly records: ByteWriter;
   private readonly recordStarts = new IntList();
+  private readonly unitStarts = new IntList();
+  private unitCount = 0;
   private readonly additions: MappingAdditions;
 
   // Of the current document.
@@ -27,6 +29,7 @@ export class BatchAnalyzer implements DocumentSink {
   ) {
     this.records = new ByteWriter(expectedBytes);
     this.recordStarts.push(0);
+    this.unitStarts.push(0);
     this.additions = mapping.newAdditions();
   }
 
@@ -58,6 +61,7 @@ export class BatchAnalyzer implements DocumentSink {
     return packBatch({
       records: this.records.view(),
       recordStarts: this.recordStarts.view(),
+      unitStarts: this.unitStarts.view(),
       terms: [...this.termsByField.values()].filter((buffer) => !buffer.isEmpty).map((buffer) => buffer.finish()),
       numbers: [...this.numbersByField.values()].filter((buffer) => !buffer.isEmpty).map((buffer) => buffer.finish()),
     });
@@ -85,19 +89,33 @@ export class BatchAnalyzer implements DocumentSink {
     else values.push(value);
   }
 
+  beginNested(path: string, parent: number, offset: number): void {
+    this.endUnit(true);
+    const root = this.unitStarts.values[this.unitStarts.length - 1];
+    this.terms(NESTED_PATH, BARE_TERMS).addText(path);
+    this.numbers(NESTED_PARENT).add(this.unitCount - root - parent);
+    this.numbers(NESTED_OFFSET).add(offset);
+  }
+
   private opened(buffer: FieldBuffer): void {
     if (!buffer.isOpen) this.open.push(buffer);
     buffer.isOpen = true;
   }
 
+  /** The units that a refused document has ended already stay in the batch, and get into no segment. */
   private endDocument(isKept: boolean): void {
-    const slot = this.recordStarts.length - 1;
-    for (let buffer = this.open.pop(); buffer !== undefined; buffer = this.open.pop()) {
-      buffer.isOpen = false;
-      if (isKept) buffer.keepDocument(slot);
-      else buffer.dropDocument();
-    }
+    this.endUnit(isKept);
     this.stored = undefined;
     this.recordStarts.push(this.records.length);
+    this.unitStarts.push(this.unitCount);
+  }
+
+  private endUnit(isKept: boolean): void {
+    for (let buffer = this.open.pop(); buffer !== undefined; buffer = this.open.pop()) {
+      buffer.isOpen = false;
+      if (isKept) buffer.keepUnit(this.unitCount);
+      else buffer.dropUnit();
+    }
+    this.unitCount++;
   }
 }

@@ -1,6 +1,8 @@
 import type { PageSink } from '../segment/file/pages.js';
 import { PRIMARY_TERM, SEQ_NO, VERSION } from '../segment/metadata-fields.js';
 import { SegmentWriter } from '../segment/segment-writer.js';
+import { EMPTY_RECORD } from '../segment/stored/record.js';
+import type { StoredWriter } from '../segment/stored/stored-writer.js';
 import { type AnalyzedBatch, type AnalyzedNumbers, type PackedBatch, unpackBatch } from './analyzed-batch.js';
 import { invert, type Share } from './invert.js';
 
@@ -21,27 +23,35 @@ export interface SegmentSize {
 /** Writes the batches' documents, in order, as one segment. It uses the batches up. */
 export function buildSegment(accepted: readonly AcceptedBatch[], sink: PageSink): SegmentSize {
   let docCount = 0;
-  const batches = accepted.map(({ analyzed, rows }): Share<AnalyzedBatch> => {
+  const batches = accepted.map(({ analyzed, rows }): Batch => {
     const values = unpackBatch(analyzed);
-    const docOf = new Int32Array(values.recordStarts.length - 1).fill(-1);
-    for (let row = 0; row < rows.length; row += ROW.size) docOf[rows[row + ROW.slot]] = docCount++;
-    return { values, docOf };
+    const { unitStarts } = values;
+    const docOf = new Int32Array(unitStarts[unitStarts.length - 1]).fill(-1);
+    for (let row = 0; row < rows.length; row += ROW.size) {
+      const slot = rows[row + ROW.slot];
+      for (let unit = unitStarts[slot]; unit < unitStarts[slot + 1]; unit++) docOf[unit] = docCount++;
+    }
+    return { values, docOf, rows };
   });
 
-  const writer = new SegmentWriter(sink, docCount, (stored) => {
-    for (const { values, docOf } of batches) {
-      const { records, recordStarts } = values;
-      for (let slot = 0; slot < docOf.length; slot++) {
-        if (docOf[slot] >= 0) stored.add(records, recordStarts[slot], recordStarts[slot + 1]);
-      }
-    }
-  });
+  const writer = new SegmentWriter(sink, docCount, (stored) => batches.forEach((batch) => addRecords(stored, batch)));
   for (const [field, shares] of byField(batches, (batch) => batch.terms)) invert(writer, field, shares);
   for (const [field, shares] of byField(batches, (batch) => batch.numbers)) writeNumbers(writer, field, shares);
-  writeFromRows(writer, SEQ_NO, accepted, ROW.seqNo);
-  writeFromRows(writer, PRIMARY_TERM, accepted, ROW.primaryTerm);
-  writeFromRows(writer, VERSION, accepted, ROW.version);
+  writeFromRows(writer, SEQ_NO, batches, ROW.seqNo);
+  writeFromRows(writer, PRIMARY_TERM, batches, ROW.primaryTerm);
+  writeFromRows(writer, VERSION, batches, ROW.version);
   return { docCount, sizeBytes: writer.finish() };
+}
+
+interface Batch extends Share<AnalyzedBatch>, Pick<AcceptedBatch, 'rows'> {}
+
+function addRecords(stored: StoredWriter, { values: { records, recordStarts, unitStarts }, rows }: Batch): void {
+  for (let row = 0; row < rows.length; row += ROW.size) {
+    const slot = rows[row + ROW.slot];
+    stored.add(records, recordStarts[slot], recordStarts[slot + 1]);
+    for (let unit = unitStarts[slot] + 1; unit < unitStarts[slot + 1]; unit++)
+      stored.add(EMPTY_RECORD, 0, EMPTY_RECORD.length);
+  }
 }
 
 function byField<Values extends { readonly field: string }>(
@@ -61,18 +71,22 @@ function byField<Values extends { readonly field: string }>(
 function writeNumbers(writer: SegmentWriter, field: string, shares: readonly Share<AnalyzedNumbers>[]): void {
   writer.writeColumn(field, (column) => {
     for (const { values: numbers, docOf } of shares) {
-      const { slots, values, residuals } = numbers;
-      for (let i = 0; i < slots.length; i++)
-        if (docOf[slots[i]] >= 0) column.add(docOf[slots[i]], values[i], residuals[i]);
+      const { units, values, residuals } = numbers;
+      for (let i = 0; i < units.length; i++)
+        if (docOf[units[i]] >= 0) column.add(docOf[units[i]], values[i], residuals[i]);
     }
   });
 }
 
-function writeFromRows(writer: SegmentWriter, field: string, batches: readonly AcceptedBatch[], offset: number): void {
+function writeFromRows(writer: SegmentWriter, field: string, batches: readonly Batch[], offset: number): void {
   writer.writeColumn(field, (column) => {
-    let doc = 0;
-    for (const { rows } of batches) {
-      for (let at = offset; at < rows.length; at += ROW.size) column.add(doc++, rows[at], 0);
+    for (const { values, docOf, rows } of batches) {
+      const { unitStarts } = values;
+      for (let row = 0; row < rows.length; row += ROW.size) {
+        const slot = rows[row + ROW.slot];
+        for (let unit = unitStarts[slot]; unit < unitStarts[slot + 1]; unit++)
+          column.add(docOf[unit], rows[row + offset], 0);
+      }
     }
   });
 }

@@ -32,6 +32,11 @@ export interface DocumentSink {
   numbers(field: string): NumberSink;
   /** Keeps a value for `stored_fields`, as it will be shown. */
   store(field: string, value: Json): void;
+  /**
+   * What follows belongs to a nested document: item `offset` of the objects at `path` in its parent. A document's own
+   * values come first, then its nested documents, each before its own. `parent` counts those: 0 is the root.
+   */
+  beginNested(path: string, parent: number, offset: number): void;
 }
 
 /** Terms that are only ever looked up. */

@@ -11,10 +11,10 @@ const POSITION_MAX = 2 ** 31 - 129;
 const INITIAL_CAPACITY = 16;
 
 export interface FieldBuffer {
-  /** Whether the current document has asked for the field. */
+  /** Whether the current unit has asked for the field. */
   isOpen: boolean;
-  keepDocument(slot: number): void;
-  dropDocument(): void;
+  keepUnit(unit: number): void;
+  dropUnit(): void;
 }
 
 const encoded = new ByteWriter();
@@ -25,7 +25,7 @@ export class TermsBuffer implements TermSink, FieldBuffer {
   private length = 0;
 
   private readonly hash = new TermHash();
-  private readonly slots = new IntList(INITIAL_CAPACITY);
+  private readonly units = new IntList(INITIAL_CAPACITY);
   private readonly tokenStarts = new IntList(INITIAL_CAPACITY);
   private readonly lengths = new IntList(INITIAL_CAPACITY);
   private readonly tokens = new IntList(INITIAL_CAPACITY);
@@ -57,9 +57,9 @@ export class TermsBuffer implements TermSink, FieldBuffer {
     this.add(encoded.bytes, encoded.length, this.lastPosition + 1);
   }
 
-  keepDocument(slot: number): void {
+  keepUnit(unit: number): void {
     if (this.length > 0) {
-      this.slots.push(slot);
+      this.units.push(unit);
       this.tokenStarts.push(this.tokens.length);
       this.lengths.push(this.length);
     }
@@ -67,8 +67,8 @@ export class TermsBuffer implements TermSink, FieldBuffer {
     this.lastPosition = -1;
   }
 
-  dropDocument(): void {
-    this.tokens.length = this.tokenStarts.values[this.slots.length];
+  dropUnit(): void {
+    this.tokens.length = this.tokenStarts.values[this.units.length];
     this.positions.length = Math.min(this.positions.length, this.tokens.length);
     this.length = 0;
     this.lastPosition = -1;
@@ -79,7 +79,7 @@ export class TermsBuffer implements TermSink, FieldBuffer {
       field: this.field,
       shape: this.shape,
       ...this.hash.list(),
-      slots: this.slots.view(),
+      units: this.units.view(),
       tokenStarts: this.tokenStarts.view(),
       lengths: this.lengths.view(),
       tokens: this.tokens.view(),
@@ -98,7 +98,7 @@ export class TermsBuffer implements TermSink, FieldBuffer {
 export class NumbersBuffer implements NumberSink, FieldBuffer {
   isOpen = false;
 
-  private readonly slots = new IntList(INITIAL_CAPACITY);
+  private readonly units = new IntList(INITIAL_CAPACITY);
   private readonly values = new DoubleList();
   private readonly residuals = new IntList(INITIAL_CAPACITY);
 
@@ -113,19 +113,19 @@ export class NumbersBuffer implements NumberSink, FieldBuffer {
     this.residuals.push(residualOf(value));
   }
 
-  keepDocument(slot: number): void {
-    if (this.values.length - this.slots.length > 1) this.sortFrom(this.slots.length);
-    while (this.slots.length < this.values.length) this.slots.push(slot);
+  keepUnit(unit: number): void {
+    if (this.values.length - this.units.length > 1) this.sortFrom(this.units.length);
+    while (this.units.length < this.values.length) this.units.push(unit);
   }
 
-  dropDocument(): void {
-    this.values.length = this.residuals.length = this.slots.length;
+  dropUnit(): void {
+    this.values.length = this.residuals.length = this.units.length;
   }
 
   finish(): AnalyzedNumbers {
     return {
       field: this.field,
-      slots: this.slots.view(),
+      units: this.units.view(),
       values: this.values.view(),
       residuals: this.residuals.view(),
     };

@@ -8,7 +8,7 @@ import { commonShape } from './document-sink.js';
 import { sortTerms } from './sort-terms.js';
 import { TermHash } from './term-hash.js';
 
-/** What one batch has of a field, and the segment's document for each of its slots; -1 for one that is left out. */
+/** What one batch has of a field, and the segment's document for each of its units; -1 for one that is left out. */
 export interface Share<Values> {
   readonly values: Values;
   readonly docOf: Int32Array;
@@ -64,19 +64,19 @@ function gather(shares: readonly Share<AnalyzedTerms>[], termCount: number, hasP
 }
 
 function countTokens(
-  { values: { slots, tokenStarts, tokens }, docOf }: Share<AnalyzedTerms>,
+  { values: { units, tokenStarts, tokens }, docOf }: Share<AnalyzedTerms>,
   starts: Int32Array,
 ): void {
-  for (let i = 0; i < slots.length; i++) {
-    if (docOf[slots[i]] < 0) continue;
+  for (let i = 0; i < units.length; i++) {
+    if (docOf[units[i]] < 0) continue;
     for (let token = tokenStarts[i]; token < tokenStarts[i + 1]; token++) starts[tokens[token] + 2]++;
   }
 }
 
 function placeTokens({ values, docOf }: Share<AnalyzedTerms>, { starts, docs, positions }: Occurrences): void {
-  const { slots, tokenStarts, tokens, positions: tokenPositions } = values;
-  for (let i = 0; i < slots.length; i++) {
-    const doc = docOf[slots[i]];
+  const { units, tokenStarts, tokens, positions: tokenPositions } = values;
+  for (let i = 0; i < units.length; i++) {
+    const doc = docOf[units[i]];
     if (doc < 0) continue;
     for (let token = tokenStarts[i]; token < tokenStarts[i + 1]; token++) {
       const at = starts[tokens[token] + 1]++;
@@ -100,8 +100,8 @@ function addPostings(postings: PostingsWriter, { starts, docs, positions }: Occu
 function normsOf(shares: readonly Share<AnalyzedTerms>[], docCount: number): Uint8Array {
   const norms = new Uint8Array(docCount);
   for (const { values, docOf } of shares) {
-    const { slots, lengths } = values;
-    for (let i = 0; i < slots.length; i++) if (docOf[slots[i]] >= 0) norms[docOf[slots[i]]] = normOf(lengths[i]);
+    const { units, lengths } = values;
+    for (let i = 0; i < units.length; i++) if (docOf[units[i]] >= 0) norms[docOf[units[i]]] = normOf(lengths[i]);
   }
   return norms;
 }
@@ -115,9 +115,9 @@ function writeOrdinals(
   const ordinals = new IntList();
   writer.writeColumn(field, (column) => {
     for (const { values, docOf } of shares) {
-      const { slots, tokenStarts, tokens } = values;
-      for (let i = 0; i < slots.length; i++) {
-        const doc = docOf[slots[i]];
+      const { units, tokenStarts, tokens } = values;
+      for (let i = 0; i < units.length; i++) {
+        const doc = docOf[units[i]];
         if (doc < 0) continue;
         ordinals.length = 0;
         for (let token = tokenStarts[i]; token < tokenStarts[i + 1]; token++) ordinals.push(ranks[tokens[token]]);

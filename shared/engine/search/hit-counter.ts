@@ -14,8 +14,8 @@ export class HitCounter {
   }
 
   /** Counts the leaf at once if what the matcher knows of itself is enough. */
-  enter({ deletions }: Leaf, { countMin, countMax }: Matcher): void {
-    const known = countMin - (deletions?.count ?? 0);
+  enter({ segment, deletions }: Leaf, { countMin, countMax }: Matcher): void {
+    const known = countMin - (deletions?.count ?? 0) - (segment.nesting?.count ?? 0);
     this.isLeafCounted = known === countMax || this.total + known > this.tracked;
     if (this.isLeafCounted && this.total <= this.tracked) this.total += Math.max(0, known);
   }

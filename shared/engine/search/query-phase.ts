@@ -1,6 +1,7 @@
 import { illegalArgument } from '#shared/errors/common.js';
 import { shardSettings } from '#shared/settings/shard-settings.js';
 import { ShardAggregations } from '../aggregation/shard.js';
+import type { ParsedQuery } from '../fetch/hit-part.js';
 import { QueryContext, type SearchableShard } from '../query/context.js';
 import type { Query } from '../query/query.js';
 import { parseQuery } from '../query/registry.js';
@@ -25,11 +26,16 @@ export interface QueryResult {
   readonly timedOut: boolean;
 }
 
-/** Finds, counts and aggregates one shard's matches. It allocates in the caller's workspace scope. */
-export function runQuery(shard: SearchableShard, spec: SearchSpec): QueryResult {
-  checkResultWindow(shard, spec);
+/** It lives in the workspace, so only as long as its scope. */
+export function parseSearch(shard: SearchableShard, spec: SearchSpec): ParsedQuery {
   const context = new QueryContext(shard);
-  const query = parseQuery(spec.query, context);
+  return { context, query: parseQuery(spec.query, context) };
+}
+
+/** Finds, counts and aggregates one shard's matches. It allocates in the caller's workspace scope. */
+export function runQuery({ context, query }: ParsedQuery, spec: SearchSpec): QueryResult {
+  const { shard } = context;
+  checkResultWindow(shard, spec);
   const counter = new HitCounter(spec.trackTotalHits);
   const ranking = rankingFor(spec, context, counter);
   const aggregations = spec.aggregations === undefined ? undefined : new ShardAggregations(spec.aggregations, shard);

@@ -29,11 +29,20 @@ export function leafOf(leaves: readonly Leaf[], doc: number): Leaf {
   return leaves[ordinal];
 }
 
-/** Sets `hits` to the live documents of a window, and returns whether there are any. */
-export function fillLive({ segment, deletions }: Leaf, window: number, hits: Bits): boolean {
+/** Sets `hits` to the live documents of a window that are not nested, and returns whether there are any. */
+export function fillLive(leaf: Leaf, window: number, hits: Bits): boolean {
+  const { nesting } = leaf.segment;
+  return fillLiveWithNested(leaf, window, hits) && (nesting === undefined || clear(leaf, nesting.bits, window, hits));
+}
+
+export function fillLiveWithNested(leaf: Leaf, window: number, hits: Bits): boolean {
+  const { segment, deletions } = leaf;
+  segment.workspace.kernels.fillBits(hits, segment.docsIn(window));
+  return deletions === undefined || clear(leaf, deletions.bits, window, hits);
+}
+
+function clear({ segment }: Leaf, bits: Uint8Array, window: number, hits: Bits): boolean {
   const { kernels, u8, integers } = segment.workspace;
-  kernels.fillBits(hits, segment.docsIn(window));
-  if (deletions === undefined) return true;
-  u8.set(deletions.bits.subarray(window * WINDOW_BYTES, (window + 1) * WINDOW_BYTES), integers);
+  u8.set(bits.subarray(window * WINDOW_BYTES, (window + 1) * WINDOW_BYTES), integers);
   return kernels.andNot(hits, integers) !== 0;
 }

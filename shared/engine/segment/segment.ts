@@ -4,6 +4,8 @@ import type { Workspace } from '../kernels/workspace.js';
 import { Column } from './columns/column.js';
 import { type Directory, readDirectory } from './directory.js';
 import type { PagedFile } from './file/paged-file.js';
+import { NESTED_PARENT } from './metadata-fields.js';
+import { Nesting } from './nesting.js';
 import { StoredReader } from './stored/stored-reader.js';
 import { FieldTerms } from './terms/field-terms.js';
 
@@ -18,6 +20,7 @@ export class Segment {
   private readonly termsByField = new Map<string, () => FieldTerms>();
   private readonly columnsByField = new Map<string, () => Column>();
   readonly stored: () => StoredReader;
+  private ownNesting: Nesting | undefined;
 
   constructor(file: PagedFile, sizeBytes: number) {
     this.directory = readDirectory(file, sizeBytes);
@@ -43,6 +46,12 @@ export class Segment {
   /** A field's numbers, or its terms' ordinals. Undefined if the segment never saw the field. */
   column(field: string): Column | undefined {
     return this.columnsByField.get(field)?.();
+  }
+
+  /** Undefined if it has no nested documents. */
+  get nesting(): Nesting | undefined {
+    const distances = this.column(NESTED_PARENT);
+    return distances && (this.ownNesting ??= new Nesting(distances));
   }
 
   docsIn(window: number): number {

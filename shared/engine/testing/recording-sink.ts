@@ -7,6 +7,7 @@ export class RecordingSink implements DocumentSink {
   readonly termsByField = new Map<string, RecordedTerms>();
   readonly numbersByField = new Map<string, Numeric[]>();
   readonly stored = new Map<string, Json[]>();
+  readonly nested: { path: string; parent: number; offset: number }[] = [];
 
   terms(field: string): RecordedTerms {
     const terms = this.termsByField.get(field) ?? new RecordedTerms();
@@ -20,6 +21,10 @@ export class RecordingSink implements DocumentSink {
 
   store(field: string, value: Json): void {
     this.stored.set(field, [...(this.stored.get(field) ?? []), value]);
+  }
+
+  beginNested(path: string, parent: number, offset: number): void {
+    this.nested.push({ path, parent, offset });
   }
 
   /** The field's numbers, or else its terms as text. */

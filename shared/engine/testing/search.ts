@@ -3,7 +3,7 @@ import { WINDOW_DOCS } from '../kernels/window.js';
 import { QueryContext, type SearchableShard } from '../query/context.js';
 import { NO_FLOOR } from '../query/matchers/matcher.js';
 import { parseQuery } from '../query/registry.js';
-import { type QueryResult, runQuery } from '../search/query-phase.js';
+import { parseSearch, type QueryResult, runQuery } from '../search/query-phase.js';
 import { forEachLeaf } from '../search/scan.js';
 import { parseSearchBody } from '../search/search-body.js';
 import { fillLive } from '../segment/leaf.js';
@@ -15,7 +15,8 @@ function shardOf({ mapping, settings, leaves }: MemoryIndex): SearchableShard {
 }
 
 export function search(index: MemoryIndex, body: object): QueryResult {
-  return testWorkspace().scoped(() => runQuery(shardOf(index), parseSearchBody(JSON.stringify(body))));
+  const spec = parseSearchBody(JSON.stringify(body));
+  return testWorkspace().scoped(() => runQuery(parseSearch(shardOf(index), spec), spec));
 }
 
 /** Every match, the best first, from matchers that are given no floor and asked for no bound. */

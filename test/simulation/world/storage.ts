@@ -65,7 +65,6 @@ export class SegmentFiles {
         return mappings.get(schema.key) as Mapping;
       },
       checkpoint() {},
-      transfer() {},
     });
     return {
       run: (name, input, options) =>

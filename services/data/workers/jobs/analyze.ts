@@ -27,7 +27,5 @@ export function analyze(documents: Uint8Array, context: JobContext): Analysis {
     }
   }
   const newFields = analyzer.newFields();
-  const analyzed = analyzer.finish();
-  context.transfer(analyzed.buffer);
-  return { analyzed, failures, newFields: newFields && stringify(newFields) };
+  return { analyzed: analyzer.finish(), failures, newFields: newFields && stringify(newFields) };
 }

@@ -62,14 +62,20 @@ function ownCopy(stored: StoredDocument): Omit<VersionedDocument, keyof Version>
   return { ...stored, source: new Uint8Array(stored.source) };
 }
 
-/** For each leaf, its documents that have one of the ids, and a sequence number below the one given for that. */
+/**
+ * For each leaf, its documents that have one of the ids, and a sequence number below the one given for that,
+ * with the documents nested in them.
+ */
 export function findSuperseded(latest: ReadonlyMap<string, number>, { leaves }: JobContext): number[][] {
   const superseded = leaves.map((): number[] => []);
   for (const [id, seqNo] of latest) {
     const term = Buffer.from(id);
     for (const { segment, ordinal } of leaves) {
-      for (const doc of docsWithId(segment, term))
-        if (metadataOf(segment, SEQ_NO, doc) < seqNo) superseded[ordinal].push(doc);
+      for (const root of docsWithId(segment, term)) {
+        if (metadataOf(segment, SEQ_NO, root) >= seqNo) continue;
+        const end = segment.nesting?.endOf(root) ?? root + 1;
+        for (let doc = root; doc < end; doc++) superseded[ordinal].push(doc);
+      }
     }
   }
   return superseded;

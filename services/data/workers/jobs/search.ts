@@ -1,7 +1,7 @@
 import type { RankedDoc, ShardQueryResponse } from '#proto/internal/data.js';
 import type { SearchableShard } from '#shared/engine/query/context.js';
-import { fetchHits } from '#shared/engine/search/fetch-phase.js';
-import { OutOfTime, runQuery } from '#shared/engine/search/query-phase.js';
+import { fetchHits } from '#shared/engine/fetch/fetch-phase.js';
+import { OutOfTime, parseSearch, runQuery } from '#shared/engine/search/query-phase.js';
 import { parseSearchBody } from '#shared/engine/search/search-body.js';
 import type { JobContext } from '../job-context.js';
 import { type PackedHits, packHits } from '../packed-hits.js';
@@ -23,20 +23,15 @@ export type QueryOutput = Omit<ShardQueryResponse, 'hits' | 'contextId'> & { rea
 export function query(input: QueryInput, context: JobContext): QueryOutput {
   const spec = parseSearchBody(input.body);
   const shard = shardOf(input, context, spec.timeoutMs === undefined ? undefined : input.receivedMs + spec.timeoutMs);
-  const result = runQuery(shard, spec);
-  if (!input.fetch) return { ...result, hits: packHits([], context) };
-  return {
-    ...result,
-    ranked: [],
-    hits: packHits(fetchHits(shard, spec.fetch, result.ranked.slice(spec.from)), context),
-  };
+  const search = parseSearch(shard, spec);
+  const result = runQuery(search, spec);
+  if (!input.fetch) return { ...result, hits: packHits([]) };
+  return { ...result, ranked: [], hits: packHits(fetchHits(search, spec.fetch, result.ranked.slice(spec.from))) };
 }
 
 export function fetch(input: SearchInput & { readonly docs: readonly RankedDoc[] }, context: JobContext): PackedHits {
-  return packHits(
-    fetchHits(shardOf(input, context, undefined), parseSearchBody(input.body).fetch, input.docs),
-    context,
-  );
+  const spec = parseSearchBody(input.body);
+  return packHits(fetchHits(parseSearch(shardOf(input, context, undefined), spec), spec.fetch, input.docs));
 }
 
 function shardOf({ index, nowMs }: SearchInput, context: JobContext, deadlineMs: number | undefined): SearchableShard {

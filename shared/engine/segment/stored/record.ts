@@ -9,6 +9,9 @@ import type { ByteWriter } from '../../encoding/byte-writer.js';
 
 const HAS_EXTRAS = 0x8000;
 
+/** Of a nested document, whose source is part of its root's. */
+export const EMPTY_RECORD = new Uint8Array(2);
+
 export interface StoredDocument {
   readonly id: string;
   readonly routing: string | undefined;

@@ -1,0 +1,34 @@
+import type { Hit } from '#proto/v1/search.js';
+import type { JsonObject } from '#shared/json/json.js';
+import { parseExact } from '#shared/json/parse.js';
+import { stringify } from '#shared/json/stringify.js';
+import { once } from '#shared/runtime/once.js';
+import type { RankedDoc } from '../search/ranking.js';
+import type { FetchSpec } from '../search/search-spec.js';
+import { type Leaf, leafOf } from '../segment/leaf.js';
+import type { StoredDocument } from '../segment/stored/record.js';
+import type { Fetching, ParsedQuery } from './hit-part.js';
+import { HIT_PARTS } from './registry.js';
+
+export function fetchHits(search: ParsedQuery, spec: FetchSpec, ranked: readonly RankedDoc[]): Hit[] {
+  const { shard } = search.context;
+  const parts = HIT_PARTS.map((part) => part(spec, search)).filter((part) => part !== undefined);
+  return ranked.map(({ doc, score, sort }) => {
+    const leaf = leafOf(shard.leaves, doc);
+    const fetching = begin(leaf, doc - leaf.base, { index: shard.index, score, sort });
+    shard.workspace.scoped(() => parts.forEach((part) => part(fetching)));
+    if (Object.keys(fetching.fields).length > 0) fetching.hit.fields = stringify(fetching.fields);
+    return fetching.hit;
+  });
+}
+
+function begin(leaf: Leaf, doc: number, hit: Hit): Fetching {
+  const stored = once((): StoredDocument => {
+    const document = leaf.segment.stored().document(doc);
+    return { ...document, source: Buffer.from(document.source) };
+  });
+  const source = once(() =>
+    stored().source.length === 0 ? {} : (parseExact(stored().source.toString()) as JsonObject),
+  );
+  return { leaf, doc, hit, fields: {}, stored, source };
+}
