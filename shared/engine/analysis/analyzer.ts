@@ -5,6 +5,8 @@ export interface Token {
   term: string;
   /** From 0. Synonyms share one. */
   position: number;
+  /** In a graph, the token leads from `position` to `position + positionLength`. 1 if left out. */
+  positionLength?: number;
   /** In UTF-16 units of the original text. */
   startOffset: number;
   endOffset: number;
