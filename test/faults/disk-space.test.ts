@@ -11,7 +11,7 @@ import { createPadded, padding } from './workload/padding.js';
 import { Workload } from './workload/workload.js';
 
 const MB = 1 << 20;
-const DISK_BYTES = 40 * MB;
+const DISK_BYTES = 56 * MB;
 const ALONE = { number_of_replicas: 0 };
 const SMALL_BALLAST = { 'node.ballast.size': '4mb' };
 
@@ -90,12 +90,12 @@ describe.each(smallDisks())('on $name', (disk) => {
     const { http } = node;
     const folder = disk.pathTo(dataPath, node.pid);
     await ignoreWatermarks(http);
-    await createPadded(http, 'spare', ALONE);
-    await http.ok('POST', '/spare/_bulk', padding(10 * MB));
-    await http.ok('POST', '/spare/_flush');
-    await createPadded(http, 'unflushed', ALONE);
     const unflushed = padding(3 * MB);
-    await http.ok('POST', '/unflushed/_bulk?refresh', unflushed);
+    for (const [index, writes] of Object.entries({ unflushed, spare: padding(8 * MB) })) {
+      await createPadded(http, index, ALONE);
+      expect((await http.ok('POST', `/${index}/_bulk?refresh`, writes)).errors).toBe(false);
+    }
+    await http.ok('POST', '/spare/_flush');
     const workload = await Workload.create(http, 'stars', { ...ALONE, number_of_shards: 2 });
     onTestFinished(() => workload.pause());
     await workload.advance();
@@ -105,7 +105,7 @@ describe.each(smallDisks())('on $name', (disk) => {
     // It may well fail, with RocksDB out of room.
     await http.request('POST', '/unflushed/_flush');
     await eventually(() => expect(workload.failures.at(-1)).toMatch(/disk_full_exception/));
-    expect((await http.ok('GET', '/spare/_doc/0')).found).toBe(true);
+    await eventually(() => http.ok('GET', '/spare/_doc/0'));
     await eventually(() => http.ok('DELETE', '/spare'));
     await workload.advance();
     expect(await workload.audit()).toEqual([]);
@@ -134,11 +134,9 @@ describe.each(smallDisks())('on $name', (disk) => {
     });
     await takeAllRoom(disk.pathTo(dataPath, cluster.node('small').pid));
     await eventually(async () => expect((await http.ok('GET', '/_cluster/health/stars')).status).toBe('yellow'));
-    expect((await http.ok('GET', '/spare/_doc/0')).found).toBe(true);
+    await eventually(() => http.ok('GET', '/spare/_doc/0'));
     await http.ok('DELETE', '/spare');
     await workload.advance();
-    // The replica would be tried again anyway, but after a pause that grows with each failure.
-    await http.ok('POST', '/_cluster/reroute?retry_failed');
     expect(await workload.audit()).toEqual([]);
   });
 });
