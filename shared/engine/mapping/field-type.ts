@@ -45,6 +45,10 @@ export interface TermCodec {
   readonly textual: boolean;
   /** Set if `match` queries split their text; else they take it as one value. */
   readonly searchAnalyzer?: Analyzer;
+  /** For phrases, where that differs from `searchAnalyzer`. */
+  readonly searchQuoteAnalyzer?: Analyzer;
+  /** What the field's analysis does to a part of a term, as in a prefix, wildcard or fuzzy query. */
+  readonly normalize?: (text: string) => string;
 
   /** The term that equals a value, or the range that it stands for, as `10.0.0.0/8` does. */
   exact(value: JsonScalar): Uint8Array | TermRange;
