@@ -1,4 +1,4 @@
-import type { JsonScalar } from '#shared/json/json.js';
+import type { Json, JsonObject, JsonScalar } from '#shared/json/json.js';
 import type { Analyzer } from '../analysis/analyzer.js';
 import type { DocumentSink, TermsShape } from '../indexing/document-sink.js';
 import type { Numeric, NumericRange } from '../numeric.js';
@@ -19,9 +19,20 @@ export interface FieldType {
   readonly numbers?: NumberCodec;
   /** Set if a document's text is split into terms. */
   readonly analyzer?: Analyzer;
+  /** Set if one value may be an object or an array. */
+  readonly structured?: StructuredValues;
 
   /** Adds one value of a document. Throws if the type does not take it. */
   index(value: JsonScalar, sink: DocumentSink): void;
+}
+
+export interface StructuredValues {
+  /** Numbers within a value come with their spelling, as a long or a keyword needs. That takes a slower parser. */
+  readonly readsSpelling: boolean;
+  /** Whether an array is one value, as `[lon, lat]` is. If not, or if this is unset, it is a list of values. */
+  isOneValue?(array: Json[]): boolean;
+  /** As `FieldType.index`, which still gets the scalars. */
+  index(value: JsonObject | Json[], sink: DocumentSink): void;
 }
 
 export interface Bounds {

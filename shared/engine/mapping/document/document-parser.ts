@@ -1,6 +1,6 @@
 import { illegalArgument } from '#shared/errors/common.js';
 import { hasType, PleiadError } from '#shared/errors/error.js';
-import { isObject, type Json, type JsonObject, type JsonScalar } from '#shared/json/json.js';
+import { isExactNumber, isObject, type Json, type JsonObject, type JsonScalar } from '#shared/json/json.js';
 import { checkDepth, checkNesting } from '#shared/json/parse.js';
 import { stringify } from '#shared/json/stringify.js';
 import { TERM_TOO_LONG } from '../../analysis/term-bytes.js';
@@ -63,7 +63,8 @@ export class DocumentParser {
 
   private value(node: MappingNode, holder: Container, key: string | number, dynamic: Dynamic): void {
     const value = holder[key];
-    if (Array.isArray(value)) this.eachItem(value, (items, i) => this.value(node, items, i, dynamic));
+    if (Array.isArray(value) && !isOneValue(node, value))
+      this.eachItem(value, (items, i) => this.value(node, items, i, dynamic));
     else if (node.kind === 'field') this.field(node, holder, key);
     else if (value !== null) this.object(node, value, dynamic);
   }
@@ -80,18 +81,23 @@ export class DocumentParser {
       this.document.restoreSpellings();
       value = holder[key];
     }
-    if (isObject(value)) {
+    if (isStructure(value)) {
       checkNesting(value, this.depth);
-      throw this.badValue(node, value, illegalArgument('expected a value, but found an object'));
+      if (node.field.structured?.readsSpelling) this.document.restoreSpellings();
     }
-    this.index(node, value as JsonScalar | null);
+    this.index(node, value);
     if (node.copyTo.length > 0 && !this.isCopying) this.copy(node, holder, key);
   }
 
-  private index(node: FieldNode, given: JsonScalar | null): void {
+  private index(node: FieldNode, given: Json): void {
     const value = given ?? node.nullValue;
+    const { field } = node;
+    if (isStructure(value) && field.structured === undefined) {
+      throw this.badValue(node, value, illegalArgument('expected a value, but found an object'));
+    }
     try {
-      if (value !== undefined) node.field.index(value, this.sink);
+      if (isStructure(value)) field.structured?.index(value, this.sink);
+      else if (value !== undefined) field.index(value, this.sink);
     } catch (error) {
       if (!(error instanceof PleiadError) || error.status !== 400) throw error;
       if (!node.ignoreMalformed) throw this.badValue(node, given, error);
@@ -145,6 +151,14 @@ export class DocumentParser {
     const where = `field [${path}] of type [${field.type}] in document with id '${this.id}'`;
     return mapperParsing(`failed to parse ${where}. Preview of field's value: '${preview}'`, cause);
   }
+}
+
+function isStructure(value: Json | undefined): value is JsonObject | Json[] {
+  return typeof value === 'object' && value !== null && !isExactNumber(value);
+}
+
+function isOneValue(node: MappingNode, array: Json[]): boolean {
+  return node.kind === 'field' && node.field.structured?.isOneValue?.(array) === true;
 }
 
 function mayAdd(parent: ObjectNode, name: string, dynamic: Dynamic): boolean {

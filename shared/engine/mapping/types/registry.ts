@@ -2,6 +2,7 @@ import type { FieldParameters } from '../definition/parameters.js';
 import type { FieldType } from '../field-type.js';
 import { booleanField } from './boolean.js';
 import { dateField } from './date.js';
+import { geoPointField } from './geo-point.js';
 import { byteField, integerField, longField, shortField } from './integer.js';
 import { ipField } from './ip.js';
 import { keywordField } from './keyword.js';
@@ -15,6 +16,7 @@ export const FIELD_TYPES = new Map<string, (parameters: FieldParameters) => Fiel
   ['date', dateField],
   ['double', doubleField],
   ['float', floatField],
+  ['geo_point', geoPointField],
   ['half_float', halfFloatField],
   ['integer', integerField],
   ['ip', ipField],

@@ -1,0 +1,38 @@
+import type { Json } from '#shared/json/json.js';
+import { encodePoint } from '../../geo/point-column.js';
+import { checkPoint, type GeoPoint, isCoordinates, normalizePoint, parsePoint } from '../../geo/point.js';
+import type { DocumentSink } from '../../indexing/document-sink.js';
+import type { FieldParameters } from '../definition/parameters.js';
+import type { FieldType } from '../field-type.js';
+import { Storage } from './storage.js';
+
+export const GEO_POINT = 'geo_point';
+
+/** Its column holds neither numbers nor ordinals: see ../../geo/point-column.ts. */
+export function geoPointField(parameters: FieldParameters): FieldType {
+  const { name, type } = parameters;
+  const storage = new Storage(parameters);
+  const allowsAltitude = parameters.boolean('ignore_z_value', true, 'updatable');
+  parameters.allowIgnoreMalformed();
+  const wrapsAround = parameters.recorded.get('ignore_malformed')?.value === true;
+  const read = (value: Json): GeoPoint => {
+    const point = parsePoint(value, allowsAltitude);
+    return wrapsAround ? normalizePoint(point) : checkPoint(point, name);
+  };
+  const nullValue = parameters.reader.value('null_value');
+  parameters.record('null_value', nullValue === undefined ? null : show(read(nullValue)), null, 'fixed');
+
+  const index = (value: Json, sink: DocumentSink): void => {
+    if (value === '') return;
+    const point = read(value);
+    if (storage.searchable) sink.numbers(name).add(encodePoint(point));
+    if (storage.stored) sink.store(name, show(point));
+    storage.markPresent(sink);
+  };
+  const structured = { readsSpelling: false, isOneValue: isCoordinates, index };
+  return { name, type, searchable: storage.searchable, hasColumn: storage.hasColumn, structured, index };
+}
+
+function show({ lat, lon }: GeoPoint): string {
+  return `${lat}, ${lon}`;
+}
