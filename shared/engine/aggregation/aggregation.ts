@@ -3,8 +3,9 @@
 // in, so one collector serves all the buckets of its parent, and its loop runs over flat arrays.
 import type { ObjectReader } from '#shared/json/object-reader.js';
 import type { SearchableShard } from '../query/context.js';
+import type { Query } from '../query/query.js';
 import type { Leaf } from '../segment/leaf.js';
-import type { AggregationGroup } from './group.js';
+import type { AggregationGroup, GroupPartial } from './group.js';
 import type { AggregationMemory } from './memory.js';
 import type { Result } from './result.js';
 import type { Scratch } from './scratch.js';
@@ -40,6 +41,10 @@ export interface CollectContext {
   readonly scratch: Scratch;
   /** Every document comes in bucket 0. */
   readonly hasOneParent: boolean;
+  /** What the documents matched, for those who need their scores. */
+  readonly query: Query;
+  /** Runs a further pass once all matches have been collected. Passes run in the order that they were asked for. */
+  afterMatches(pass: () => void): void;
 }
 
 export interface Collector<Partial = unknown, Schema = unknown> {
@@ -77,6 +82,8 @@ export interface Aggregation<Partial = unknown, Schema = unknown> {
   reducer(schemas: readonly Schema[], context: ReduceContext): Reducer<Partial>;
   /** The number that buckets can be ordered by: `name` is `max` in `prices.max`. Undefined if there is no such. */
   metric?(name: string | undefined): Metric<Partial> | undefined;
+  /** Set if it makes a single bucket, so that a path such as `sold>prices.max` can lead through it. */
+  childrenOf?(partial: Partial): GroupPartial;
 }
 
 /** One aggregation, as the request has it. */
@@ -85,6 +92,8 @@ export interface Definition {
   /** Its name is the aggregation's type. Keys that the parser leaves unread are refused. */
   readonly options: ObjectReader;
   readonly children: AggregationGroup;
+  /** The types of the aggregations around it, the outermost first. */
+  readonly ancestors: readonly string[];
 }
 
 export type AggregationParser = (definition: Definition) => Aggregation;

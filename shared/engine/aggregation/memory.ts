@@ -6,6 +6,8 @@ const BYTES_MAX = 256 << 20;
 /** Enough for some hundred thousand buckets with a metric each. */
 const ARENA_BYTES = 16 << 20;
 const VECTOR_BYTES = 16;
+/** Roughly what a bucket of a partial takes, as objects and then as text, for itself and for each child. */
+const PARTIAL_BYTES = 128;
 
 export interface ArrayType<Items> {
   readonly BYTES_PER_ELEMENT: number;
@@ -33,6 +35,11 @@ export class AggregationMemory {
     this.usedBytes += bytes;
     if (this.usedBytes <= BYTES_MAX) return;
     throw tooLarge(`the aggregations need more than ${BYTES_MAX >> 20}mb on one shard: ask for fewer buckets`);
+  }
+
+  /** Counts a bucket that is sent to the coordinator. */
+  reserveBucket(childCount: number): void {
+    this.reserve(PARTIAL_BYTES * (1 + childCount));
   }
 
   /** Filled with 0. */

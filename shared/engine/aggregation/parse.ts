@@ -12,22 +12,23 @@ const DEPTH_MAX = 100;
 const VALID_NAME = /^[^[\]>]+$/;
 
 /** Reads the `aggs` of a search, and finds every fault that does not depend on a mapping. */
-export function parseAggregations(spec: Json | undefined, depth = 0): AggregationGroup {
-  if (depth > DEPTH_MAX) throw illegalArgument(`aggregations are nested deeper than [${DEPTH_MAX}] levels`);
+export function parseAggregations(spec: Json | undefined, ancestors: readonly string[] = []): AggregationGroup {
+  if (ancestors.length > DEPTH_MAX) throw illegalArgument(`aggregations are nested deeper than [${DEPTH_MAX}] levels`);
   if (!isObject(spec)) throw parsingError('[aggs] must be an object');
-  return new AggregationGroup(Object.entries(spec).map(([name, body]) => parseNamed(name, body, depth)));
+  return new AggregationGroup(Object.entries(spec).map(([name, body]) => parseNamed(name, body, ancestors)));
 }
 
-function parseNamed(name: string, body: Json | undefined, depth: number): NamedAggregation {
+function parseNamed(name: string, body: Json | undefined, ancestors: readonly string[]): NamedAggregation {
   if (!VALID_NAME.test(name)) {
     throw parsingError(`Invalid aggregation name [${name}]: it may hold any character except '[', ']', and '>'`);
   }
   const reader = new ObjectReader(name, body);
   const meta = reader.object('meta');
-  const children = parseAggregations(readChildren(reader), depth + 1);
+  const childSpec = readChildren(reader);
   const type = readType(reader);
+  const children = parseAggregations(childSpec, [...ancestors, type]);
   const options = new ObjectReader(type, reader.object(type), invalidOption);
-  const aggregation = parserOf(type)({ name, options, children });
+  const aggregation = parserOf(type)({ name, options, children, ancestors });
   options.finish();
   if (aggregation.children === undefined && children.members.length > 0) {
     const reason = `Aggregator [${name}] of type [${type}] cannot accept sub-aggregations`;

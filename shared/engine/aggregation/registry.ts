@@ -1,4 +1,6 @@
 import type { AggregationParser } from './aggregation.js';
+import { parseFilter } from './buckets/fixed/filter.js';
+import { parseGlobal } from './buckets/fixed/global.js';
 import { parseDateHistogram } from './buckets/histogram/date-histogram.js';
 import { parseHistogram } from './buckets/histogram/histogram.js';
 import { parseTerms } from './buckets/terms/terms.js';
@@ -12,6 +14,8 @@ import { parseValueCount } from './metrics/value-count.js';
 export const aggregationParsers = new Map<string, AggregationParser>([
   ['avg', parseAvg],
   ['date_histogram', parseDateHistogram],
+  ['filter', parseFilter],
+  ['global', parseGlobal],
   ['histogram', parseHistogram],
   ['max', parseMax],
   ['min', parseMin],

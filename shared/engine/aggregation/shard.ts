@@ -1,6 +1,7 @@
 import type { Json } from '#shared/json/json.js';
 import type { Bits } from '../kernels/kernels.js';
 import { WINDOW_DOCS } from '../kernels/window.js';
+import type { Query } from '../query/query.js';
 import type { Leaf } from '../segment/leaf.js';
 import type { ShardContext } from './aggregation.js';
 import type { GroupCollector, GroupPartial, GroupSchema } from './group.js';
@@ -18,13 +19,15 @@ export class ShardAggregations {
   private readonly collector: GroupCollector;
   private readonly docs: Uint16Array;
   private readonly allInBucket0: Int32Array;
+  private readonly passes: (() => void)[] = [];
 
-  constructor(spec: Json | undefined, shard: ShardContext) {
+  constructor(spec: Json | undefined, shard: ShardContext, query: Query) {
     const { workspace } = shard;
     const memory = new AggregationMemory(workspace);
     this.docs = workspaceArray(workspace, Uint16Array, WINDOW_DOCS);
     this.allInBucket0 = memory.allocate(Int32Array, WINDOW_DOCS);
-    const context = { shard, memory, scratch: new Scratch(workspace), hasOneParent: true };
+    const afterMatches = (pass: () => void): void => void this.passes.push(pass);
+    const context = { shard, memory, scratch: new Scratch(workspace), hasOneParent: true, query, afterMatches };
     this.collector = parseAggregations(spec).collector(context);
   }
 
@@ -37,6 +40,11 @@ export class ShardAggregations {
       const count = kernels.listBits(hits, docs.byteOffset);
       if (count > 0) collect({ window, count, docs, buckets, bucketLimit: 1, soleBucket: 0 });
     };
+  }
+
+  /** To be called after the last match. */
+  endMatches(): void {
+    for (const pass of this.passes) pass();
   }
 
   /** What `reduceAggregations` takes from this shard. */

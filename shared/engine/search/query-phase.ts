@@ -38,7 +38,8 @@ export function runQuery({ context, query }: ParsedQuery, spec: SearchSpec): Que
   checkResultWindow(shard, spec);
   const counter = new HitCounter(spec.trackTotalHits);
   const ranking = rankingFor(spec, context, counter);
-  const aggregations = spec.aggregations === undefined ? undefined : new ShardAggregations(spec.aggregations, shard);
+  const aggregations =
+    spec.aggregations === undefined ? undefined : new ShardAggregations(spec.aggregations, shard, query);
 
   let timedOut = false;
   try {
@@ -83,6 +84,7 @@ function aggregate(shard: SearchableShard, query: Query, aggregations: ShardAggr
     });
   });
   counter.close();
+  aggregations.endMatches();
 }
 
 function count(shard: SearchableShard, query: Query, counter: HitCounter): void {

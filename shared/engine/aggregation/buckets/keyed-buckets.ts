@@ -9,9 +9,6 @@ import type { ValueReader } from '../values/value-reader.js';
 import { type BucketTable, ManyParentsTable, OneParentTable } from './bucket-table.js';
 import { type KeyFilter, remembering, RowSieve } from './row-sieve.js';
 
-/** Roughly what a bucket of a partial takes, as objects and then as text, for itself and for each child. */
-const PARTIAL_BYTES = 128;
-
 export interface Grouping {
   readonly reader: ValueReader;
   readonly keys: Keys;
@@ -32,11 +29,12 @@ export class KeyedBuckets {
 
   constructor(
     private readonly grouping: Grouping,
-    { shard, memory, scratch, hasOneParent }: CollectContext,
+    context: CollectContext,
   ) {
+    const { shard, memory, scratch, hasOneParent } = context;
     const { keys, accepts, children } = grouping;
     this.table = hasOneParent ? new OneParentTable(keys) : new ManyParentsTable(keys, memory);
-    this.children = children.collector({ shard, memory, scratch: scratch.below(), hasOneParent: false });
+    this.children = children.collector({ ...context, scratch: scratch.below(), hasOneParent: false });
     this.accepts = accepts && remembering(accepts, memory);
     this.shard = shard;
     this.memory = memory;
@@ -93,7 +91,7 @@ export class KeyedBuckets {
 
   /** For a bucket that is sent to the coordinator. */
   childPartials(bucket: number): GroupPartial {
-    this.memory.reserve(PARTIAL_BYTES * (1 + this.children.members.length));
+    this.memory.reserveBucket(this.children.members.length);
     return this.children.partial(bucket);
   }
 

@@ -2,7 +2,8 @@ import { parsingError } from '#shared/errors/common.js';
 import { isObject, type Json } from '#shared/json/json.js';
 import type { Definition, Metric } from '../aggregation.js';
 import { cannotExecute } from '../errors.js';
-import type { AggregationGroup } from '../group.js';
+import { type AggregationGroup, ofMember } from '../group.js';
+import { splitFigure } from '../path.js';
 
 /** A number of one sub-aggregation. */
 interface ChildMetric {
@@ -64,9 +65,15 @@ function comparatorBy<Bucket>({ by, descending }: Criterion, view: BucketView<Bu
   const sign = descending ? -1 : 1;
   if (by === '_key') return (a, b) => sign * view.compareKeys(a, b);
   if (by === '_count') return (a, b) => sign * (view.docCount(a) - view.docCount(b));
+  // Reading a sketch is slow, so each bucket is read once.
+  const known = new Map<Bucket, number>();
+  const valueOf = (bucket: Bucket): number => {
+    let value = known.get(bucket);
+    if (value === undefined) known.set(bucket, (value = by.metric.read(view.partialsOf(bucket, by.child))));
+    return value;
+  };
   return (a, b) => {
-    const x = by.metric.read(view.partialsOf(a, by.child));
-    const y = by.metric.read(view.partialsOf(b, by.child));
+    const [x, y] = [valueOf(a), valueOf(b)];
     // The average of nothing comes last in either direction.
     if (Number.isNaN(x) || Number.isNaN(y)) return Number(Number.isNaN(x)) - Number(Number.isNaN(y));
     return x === y ? 0 : sign * (x - y);
@@ -85,16 +92,25 @@ function readCriteria(item: Json, children: AggregationGroup): Criterion[] {
   });
 }
 
-/** A path is `name`, `name.metric` or `name[metric]`. */
-function findMetric(path: string, { members }: AggregationGroup): ChildMetric {
-  const isName = members.some((member) => member.name === path);
-  const parts = isName ? null : (/^([^[]*)\[(.*)\]$/s.exec(path) ?? /^(.*)\.([^.]*)$/s.exec(path));
-  const [name, figure] = parts === null ? [path, undefined] : [parts[1], parts[2]];
+/** A path is `name`, `name.metric` or `name[metric]`, after any number of single buckets: `bucket>name`. */
+function findMetric(path: string, { members }: AggregationGroup, steps = path.split('>')): ChildMetric {
+  const [step, ...rest] = steps;
+  const isName = rest.length > 0 || members.some((member) => member.name === step);
+  const [name, figure] = isName ? [step, undefined] : splitFigure(step);
   const invalid = (problem: string): Error => cannotExecute(`Invalid aggregation order path [${path}]. ${problem}`);
 
   const child = members.findIndex((member) => member.name === name);
-  if (child < 0) throw invalid(`There is no sub-aggregation [${name}]`);
+  if (child < 0) throw invalid(`There is no sub-aggregation [${name}], or it is a pipeline`);
   const { aggregation, type } = members[child];
+  if (rest.length > 0) {
+    const { children, childrenOf } = aggregation;
+    if (!children || !childrenOf) throw invalid(`A path can only lead through a single bucket, not through [${type}]`);
+    const inner = findMetric(path, children, rest);
+    return {
+      child,
+      metric: { read: (partials) => inner.metric.read(ofMember(partials.map(childrenOf), inner.child)) },
+    };
+  }
   if (aggregation.metric === undefined) throw invalid(`Buckets can only be sorted by a metric, not by [${type}]`);
   const metric = aggregation.metric(figure);
   if (metric !== undefined) return { child, metric };

@@ -24,9 +24,11 @@ export function aggregate(indices: readonly MemoryIndex[], aggs: JsonObject, sea
 }
 
 function collect(shard: SearchableShard, aggs: JsonObject, query: JsonObject | undefined): string {
-  const aggregations = new ShardAggregations(aggs, shard);
-  forEachLeaf(shard.leaves, parseQuery(query, new QueryContext(shard)), (leaf, matcher) => {
+  const parsed = parseQuery(query, new QueryContext(shard));
+  const aggregations = new ShardAggregations(aggs, shard, parsed);
+  forEachLeaf(shard.leaves, parsed, (leaf, matcher) => {
     forEachMatch(shard, leaf, matcher, aggregations.forLeaf(leaf));
   });
+  aggregations.endMatches();
   return aggregations.finish();
 }
