@@ -10,6 +10,7 @@ import { multiGet } from './documents/mget.js';
 import { updateDocument } from './documents/update.js';
 import { info } from './info.js';
 import { count } from './search/count.js';
+import { multiSearch } from './search/multi-search.js';
 import { search } from './search/search.js';
 
 export const routes: readonly Route[] = [
@@ -23,6 +24,7 @@ export const routes: readonly Route[] = [
   getSource,
   multiGet,
   search,
+  multiSearch,
   count,
   ...adminRoutes,
 ];

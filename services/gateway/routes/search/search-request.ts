@@ -1,5 +1,6 @@
 import type { SearchRequest } from '#proto/v1/search.js';
 import { illegalArgument } from '#shared/errors/common.js';
+import { checkInt32 } from '../../dialect/int32.js';
 import { readIndexSelector } from '../../dialect/index-selector.js';
 import type { Params } from '../../route.js';
 
@@ -10,12 +11,30 @@ const UNSUPPORTED_PARAMS = ['q', 'scroll', 'terminate_after', 'min_score', 'docv
 export function readSearchRequest(params: Params, body: string): SearchRequest {
   const unsupported = UNSUPPORTED_PARAMS.find((name) => params.string(name) !== undefined);
   if (unsupported !== undefined) throw unsupportedParam(unsupported);
+  // No index is throttled, so either value is honoured.
+  params.boolean('ignore_throttled');
   return {
     indices: readIndexSelector(params),
     body,
     routing: params.list('routing') ?? [],
     preference: params.string('preference'),
     allowPartialResults: params.boolean('allow_partial_search_results'),
+  };
+}
+
+/** What the URL, or a header of `_msearch`, says about how to search. */
+export function readSearchOptions(params: Params): Partial<SearchRequest> {
+  // No index is remote, so either value is honoured.
+  params.boolean('ccs_minimize_roundtrips');
+  const count = (name: string): number | undefined => checkInt32(name, params.integer(name));
+  const searchType = params.choice('search_type', ['query_then_fetch', 'dfs_query_then_fetch']);
+  return {
+    typedKeys: params.boolean('typed_keys'),
+    globalStatistics: searchType === 'dfs_query_then_fetch',
+    requestCache: params.boolean('request_cache'),
+    maxConcurrentShardRequests: count('max_concurrent_shard_requests'),
+    preFilterShardSize: count('pre_filter_shard_size'),
+    batchedReduceSize: count('batched_reduce_size'),
   };
 }
 
