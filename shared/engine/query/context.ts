@@ -1,3 +1,4 @@
+import { illegalArgument } from '#shared/errors/common.js';
 import { PleiadError } from '#shared/errors/error.js';
 import type { Settings } from '#shared/settings/setting.js';
 import type { Workspace } from '../kernels/workspace.js';
@@ -6,6 +7,8 @@ import type { Mapping } from '../mapping/mapping.js';
 import type { Leaf } from '../segment/leaf.js';
 import type { TermEntry } from '../segment/postings/postings-cursor.js';
 import { Bm25 } from './bm25.js';
+import type { Note } from './notes.js';
+import type { Query } from './query.js';
 
 /** One snapshot of a shard, as one search sees it. */
 export interface SearchableShard {
@@ -15,6 +18,8 @@ export interface SearchableShard {
   readonly leaves: readonly Leaf[];
   readonly workspace: Workspace;
   readonly nowMs: number;
+  /** Set where `search.allow_expensive_queries` is false. */
+  readonly forbidsExpensiveQueries?: boolean;
   /** Throws if the search has been cancelled or has run out of time. Every loop that may be long calls it. */
   checkpoint(): void;
 }
@@ -28,6 +33,10 @@ export interface FoundTerm {
 
 /** What the queries of one search share. It lives in the workspace, so only as long as its scope. */
 export class QueryContext {
+  /** Set this to a list before parsing, and queries add what they look for. Those under `must_not` add nothing. */
+  notes: Note[] | undefined;
+  /** The queries that have a `_name`. */
+  named: Map<string, Query> | undefined;
   private readonly similarities = new Map<string, Bm25>();
 
   constructor(readonly shard: SearchableShard) {}
@@ -61,6 +70,12 @@ export class QueryContext {
     }
     this.similarities.set(field, (bm25 = new Bm25(this.shard.workspace, statistics)));
     return bm25;
+  }
+
+  /** `what` is the subject of the refusal, such as `[fuzzy] queries`. */
+  checkExpensive(what: string, advice = ''): void {
+    if (!this.shard.forbidsExpensiveQueries) return;
+    throw illegalArgument(`${what} cannot be executed when 'search.allow_expensive_queries' is set to false.${advice}`);
   }
 
   /** For a query that is well formed, but does not fit this index. */

@@ -15,15 +15,23 @@ export interface Scope {
 
 export type QueryParser = (type: string, body: Json, scope: Scope) => Query;
 
+/** The scope of a part of a query that has a boost of its own. */
+export function boosted(scope: Scope, factor: number): Scope {
+  if (factor === 1) return scope;
+  const boost = Math.fround(scope.boost * Math.fround(factor));
+  return { ...scope, boost, parse: (json, inner = boost) => scope.parse(json, inner) };
+}
+
 /** For `{"type": {options}}`. */
 export function objectQuery(build: (options: ObjectReader, scope: Scope) => Query): QueryParser {
   return (type, body, outer) => {
     const options = new ObjectReader(type, body);
     const own = options.number('boost') ?? 1;
     if (own < 0) throw illegalArgument(`negative [boost] are not allowed in [${type}]`);
-    const boost = Math.fround(outer.boost * Math.fround(own));
-    const query = build(options, { ...outer, boost, parse: (json, inner = boost) => outer.parse(json, inner) });
+    const name = options.string('_name');
+    const query = build(options, boosted(outer, own));
     options.finish();
+    if (name !== undefined) (outer.context.named ??= new Map()).set(name, query);
     return query;
   };
 }

@@ -1,3 +1,4 @@
+import { encodeFloat } from '#shared/json/float.js';
 import type { Leaf } from '../segment/leaf.js';
 import type { Segment } from '../segment/segment.js';
 import { ConstantMatcher } from './matchers/constant.js';
@@ -8,12 +9,27 @@ import type { Filter, Matcher } from './matchers/matcher.js';
 export interface Query {
   /** Undefined if nothing in the leaf can match. A matcher lives in the workspace, so only as long as its scope. */
   matcher(leaf: Leaf): Matcher | undefined;
+  /** The query in Lucene's notation. */
+  describe?(): string;
+  /** How a document that matches, numbered within the leaf, came by its score. Call it through ./explain.ts. */
+  explain?(leaf: Leaf, doc: number): Omit<Explanation, 'value'>;
 }
 
-export const NOTHING: Query = { matcher: () => undefined };
+export interface Explanation {
+  readonly value: number;
+  readonly description: string;
+  readonly details: readonly Explanation[];
+}
 
-export function constantQuery(score: number, filterOf: (segment: Segment, leaf: Leaf) => Filter | undefined): Query {
+export const NOTHING: Query = { matcher: () => undefined, describe: () => 'MatchNoDocsQuery("")' };
+
+export function constantQuery(
+  score: number,
+  filterOf: (segment: Segment, leaf: Leaf) => Filter | undefined,
+  describe?: () => string,
+): Query {
   return {
+    describe: describe && (() => withBoost(describe(), score)),
     matcher(leaf) {
       const filter = filterOf(leaf.segment, leaf);
       return filter && new ConstantMatcher(leaf.segment.workspace.kernels, filter, score);
@@ -22,5 +38,13 @@ export function constantQuery(score: number, filterOf: (segment: Segment, leaf: 
 }
 
 export function everything(score: number): Query {
-  return constantQuery(score, (segment) => new AllFilter(segment));
+  return constantQuery(
+    score,
+    (segment) => new AllFilter(segment),
+    () => '*:*',
+  );
+}
+
+export function withBoost(description: string, boost: number): string {
+  return boost === 1 || boost === 0 ? description : `(${description})^${encodeFloat(boost)}`;
 }
