@@ -54,11 +54,15 @@ async function story(cluster: Cluster, workload: Workload): Promise<void> {
   await disturb(cluster, endMs);
   heal(cluster);
   await writing;
-  await eventually(cluster, () => putSettings(machines[0], { 'index.routing.allocation.exclude._name': null }));
   await eventually(cluster, () => workload.send());
 
   let documents: FoundDocument[] = [];
-  await eventually(cluster, async () => isSettled(cluster) && (documents = await agreedDocuments(cluster)));
+  await eventually(cluster, async () => {
+    if (isSettled(cluster)) return (documents = await agreedDocuments(cluster));
+    // Each time, since a request to drain a node may arrive late.
+    await putSettings(machines[0], { 'index.routing.allocation.exclude._name': null });
+    return false;
+  });
   workload.verify(documents);
 }
 

@@ -9,6 +9,8 @@ const VOTE_TIMEOUT_MS = 1500;
 /** An attempt waits a random share of a span that grows by this much each time, so that rivals drift apart. */
 const BACK_OFF_STEP_MS = 100;
 const BACK_OFF_MS_MAX = 2000;
+/** An excluded master stands in the end, since it may have accepted a state that no other has, and they need its vote. */
+const EXCLUDED_ATTEMPTS_SAT_OUT = 6;
 
 /** The votes of one term, by voter. More may come after it is won. */
 export type Ballots = Map<string, Ballot>;
@@ -91,7 +93,8 @@ export class Candidate {
     const isViable = isQuorum(acceptor.accepted, new Set(this.masters().map((node) => node.id)));
     // With too few masters there is no rival to back off from, but no point in spinning either.
     if (!isViable) this.attempts = 1;
-    return this.isNeeded() && isViable && (hasSeat || !isExcluded(acceptor.accepted, id, name));
+    const givesWay = !hasSeat && isExcluded(acceptor.accepted, id, name) && this.attempts <= EXCLUDED_ATTEMPTS_SAT_OUT;
+    return this.isNeeded() && isViable && !givesWay;
   }
 
   private async stand(plannedInTerm: number): Promise<void> {
