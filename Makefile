@@ -6,7 +6,7 @@ INSTALLED := node_modules/.installed
 GENERATED := generated/.generated
 KERNELS := dist/kernels.wasm
 
-.PHONY: build run test lint format cluster demo bench soak clean nats-server
+.PHONY: build run test lint format cluster demo bench soak differential clean nats-server
 .DELETE_ON_ERROR:
 
 build: $(GENERATED) $(KERNELS)
@@ -38,6 +38,9 @@ bench: build nats-server
 
 soak: build
 	@node dist/test/simulation/soak.js $(ARGS)
+
+differential: build
+	@node dist/test/differential/main.js $(ARGS)
 
 # Leaves data and dependencies alone.
 clean:

@@ -16,7 +16,7 @@ import { range } from './term-level/range.js';
 import { term } from './term-level/term.js';
 import { terms } from './term-level/terms.js';
 
-const parsers = new Map<string, QueryParser>([
+export const queryParsers = new Map<string, QueryParser>([
   ['bool', bool],
   ['constant_score', constantScore],
   ['exists', exists],
@@ -48,7 +48,7 @@ function parseAt(depth: number, json: Json, context: QueryContext, boost: number
   if (!isObject(json)) throw parsingError('[_na] query malformed, must start with start_object');
   const [type, other] = Object.keys(json);
   if (type === undefined) throw parsingError('query malformed, empty clause found');
-  const parser = parsers.get(type);
+  const parser = queryParsers.get(type);
   if (parser === undefined) throw parsingError(`unknown query [${type}]`);
   if (other !== undefined) throw parsingError(`[${type}] malformed query, expected [END_OBJECT] but found [${other}]`);
   const scope: Scope = { context, boost, parse: (inner, its = boost) => parseAt(depth + 1, inner, context, its) };
