@@ -37,7 +37,7 @@ it('rewrites a segment once more than a third of it is deleted', () => {
 it.each([
   ['equal', () => MB, 30],
   ['tiny', () => 2000, 30],
-  ['wildly different', (random) => random.logNormal(MB / 4, 2), 60],
+  ['wildly different', (random) => random.logNormal(MB / 4, 2), 40],
 ])('keeps few segments and rewrites little, over 1,500 refreshes of %s sizes', (_, sizeOf, segmentsMax) => {
   const random = new Random(1);
   const segments = [];

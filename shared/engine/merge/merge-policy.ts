@@ -18,6 +18,9 @@ const SEGMENTS_MIN = 8;
 const SEGMENTS_MAX = 24;
 /** No part may make up more of a merge than this, or a large segment would be rewritten for each few small ones. */
 const LARGEST_SHARE_MAX = 0.4;
+/** Where sizes are so uneven that this many pile up, a worse merge is better than none. */
+const CROWDED_SEGMENTS = 30;
+const CROWDED_LARGEST_SHARE_MAX = 0.8;
 /** Smaller segments count as this large: they cost next to nothing to merge, and as much as any to search. */
 const FLOOR_BYTES = 256 << 10;
 const MERGED_BYTES_MAX = 5 * 2 ** 30;
@@ -28,6 +31,7 @@ const liveBytes = (segment: MergeCandidate): number => segment.sizeBytes * (1 - 
 
 /** The merge that is due next, if any. */
 export function nextMerge(segments: readonly MergeCandidate[]): MergePlan | undefined {
+  const largestShareMax = segments.length > CROWDED_SEGMENTS ? CROWDED_LARGEST_SHARE_MAX : LARGEST_SHARE_MAX;
   let best: MergePlan | undefined;
   let leastBytesEach = Infinity;
   for (let from = 0; from < segments.length; from++) {
@@ -37,7 +41,7 @@ export function nextMerge(segments: readonly MergeCandidate[]): MergePlan | unde
       const bytes = Math.max(FLOOR_BYTES, liveBytes(segments[to - 1]));
       total += bytes;
       largest = Math.max(largest, bytes);
-      const isDue = to - from >= SEGMENTS_MIN && largest <= total * LARGEST_SHARE_MAX && total <= MERGED_BYTES_MAX;
+      const isDue = to - from >= SEGMENTS_MIN && largest <= total * largestShareMax && total <= MERGED_BYTES_MAX;
       const bytesEach = total / (to - from - 1);
       if (!isDue || bytesEach >= leastBytesEach) continue;
       best = { from, to };
