@@ -1,6 +1,6 @@
 import type { Document } from '#proto/v1/documents.js';
 import { renderError } from '../../dialect/failure.js';
-import type { Splice } from '../../dialect/splice.js';
+import type { Splice } from '#shared/json/splice.js';
 
 export function spliceDocument(reply: Splice, document: Document): Splice {
   const { index, id, failure, version, seqNo, primaryTerm, routing, source, fields } = document;

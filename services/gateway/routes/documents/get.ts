@@ -1,4 +1,4 @@
-import { Splice } from '../../dialect/splice.js';
+import { Splice } from '#shared/json/splice.js';
 import type { Route } from '../../route.js';
 import { spliceDocument } from './get-reply.js';
 import { getOne, readGetRequest } from './get-request.js';

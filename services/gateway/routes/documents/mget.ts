@@ -2,7 +2,7 @@ import type { GetItem } from '#proto/v1/documents.js';
 import { parseSourceFilter } from '#shared/engine/search/source-filter.js';
 import type { Json } from '#shared/json/json.js';
 import { ObjectReader } from '#shared/json/object-reader.js';
-import { Splice } from '../../dialect/splice.js';
+import { Splice } from '#shared/json/splice.js';
 import { parseInteger } from '../../http/params.js';
 import type { Route } from '../../route.js';
 import { spliceDocument } from './get-reply.js';

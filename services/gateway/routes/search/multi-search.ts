@@ -9,7 +9,7 @@ import type { Call } from '#shared/rpc/service.js';
 import { boundedMap } from '#shared/runtime/bounded-map.js';
 import type { Backend } from '../../backend.js';
 import { renderError } from '../../dialect/failure.js';
-import { Splice } from '../../dialect/splice.js';
+import { Splice } from '#shared/json/splice.js';
 import { decodeObject, required } from '../../http/body.js';
 import { RequestParams } from '../../http/params.js';
 import type { Params, Route } from '../../route.js';

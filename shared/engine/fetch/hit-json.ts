@@ -1,0 +1,29 @@
+// The one place that prints a hit as Elasticsearch does: for a search's reply, for inner hits and for top_hits.
+import type { Hit, SortValue } from '#proto/v1/search.js';
+import { encodeDouble, encodeFloat } from '#shared/json/float.js';
+import type { Splice } from '#shared/json/splice.js';
+
+export function spliceHit(reply: Splice, hit: Hit): void {
+  reply.text(`{"_index":${JSON.stringify(hit.index)}`);
+  if (hit.id !== undefined) reply.text(`,"_id":${JSON.stringify(hit.id)}`);
+  if (hit.nested !== undefined) reply.text(`,"_nested":${hit.nested}`);
+  if (hit.version !== undefined) reply.text(`,"_version":${hit.version}`);
+  if (hit.seqNo !== undefined) reply.text(`,"_seq_no":${hit.seqNo},"_primary_term":${hit.primaryTerm ?? 0}`);
+  reply.text(`,"_score":${encodeScore(hit.score)}`);
+  if (hit.routing !== undefined) reply.text(`,"_routing":${JSON.stringify(hit.routing)}`);
+  if (hit.source !== undefined) reply.text(',"_source":').bytes(hit.source);
+  if (hit.fields !== undefined) reply.text(`,"fields":${hit.fields}`);
+  if (hit.sort.length > 0) reply.text(`,"sort":[${hit.sort.map((value) => encodeSortValue(value, hit)).join()}]`);
+  if (hit.innerHits !== undefined) reply.text(`,"inner_hits":${hit.innerHits}`);
+  reply.text('}');
+}
+
+export function encodeScore(score: number | undefined): string {
+  return score === undefined || Number.isNaN(score) ? 'null' : encodeFloat(score);
+}
+
+function encodeSortValue({ real, integer, text }: SortValue, { score }: Hit): string {
+  if (text !== undefined) return JSON.stringify(text);
+  if (real === undefined) return integer ?? 'null';
+  return real === score ? encodeFloat(real) : encodeDouble(real);
+}
