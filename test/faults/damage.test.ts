@@ -38,7 +38,7 @@ async function expectWhole(index, sources) {
 }
 
 /** The first record again, as far as an interrupted write might have got. */
-const tornRecord = async (translog) => (await readFile(translog)).subarray(48, 1000);
+const tornRecord = async (translog) => (await readFile(translog)).subarray(52, 1000);
 
 const HARMLESS = {
   untouched: () => {},
@@ -135,7 +135,8 @@ describe('data of a newer format', () => {
     const original = await readFile(path);
     const changed = Buffer.from(original);
     changed.writeUInt32LE(99, 4);
-    if (kind !== 'translog') changed.writeUInt32LE(crc32(changed.subarray(0, -4)), changed.length - 4);
+    const sealedBytes = kind === 'translog' ? 8 : changed.length - 4;
+    changed.writeUInt32LE(crc32(changed.subarray(0, sealedBytes)), sealedBytes);
     await writeFile(path, changed);
 
     node.output = '';

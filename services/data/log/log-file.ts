@@ -1,7 +1,7 @@
 /**
  * One file of a translog.
  *
- *   file   = "PLTL" | format version: u32 | mark | mark | records
+ *   file   = "PLTL" | format version: u32 | CRC-32 of both: u32 | mark | mark | records
  *   mark   = synced bytes: f64 | global checkpoint: f64 | CRC-32 of both: u32
  *   record = CRC-32 of the rest: u32 | entry length: u32 | operation count: u32 | LogEntry
  *
@@ -11,15 +11,16 @@
  */
 import { crc32 } from 'node:zlib';
 import { DoubleList } from '#shared/engine/encoding/lists.js';
-import { corrupt, formatTooNew } from '#shared/errors/common.js';
+import { corrupt } from '#shared/errors/common.js';
+import { hasType } from '#shared/errors/error.js';
 import type { Disk, DiskFile } from '#shared/runtime/disk.js';
-import { replaceFile } from '#shared/runtime/sealed-file.js';
+import { type FileFormat, replaceFile, seal, unseal } from '#shared/runtime/sealed-file.js';
 
-const MAGIC = 'PLTL';
-const FORMAT_VERSION = 1;
+const FORMAT: FileFormat = { magic: 'PLTL', version: 1 };
+const PREFIX_BYTES = 12;
 const MARK_BYTES = 20;
-const MARK_OFFSETS = [8, 8 + MARK_BYTES];
-const HEADER_BYTES = 8 + 2 * MARK_BYTES;
+const MARK_OFFSETS = [PREFIX_BYTES, PREFIX_BYTES + MARK_BYTES];
+const HEADER_BYTES = PREFIX_BYTES + 2 * MARK_BYTES;
 const RECORD_HEADER_BYTES = 12;
 const SCAN_BYTES = 4 << 20;
 
@@ -47,8 +48,7 @@ export class LogFile {
   }
 
   static async create(disk: Disk, path: string, firstSeqNo: number): Promise<LogFile> {
-    const prefix = Buffer.alloc(8, MAGIC);
-    prefix.writeUInt32LE(FORMAT_VERSION, 4);
+    const prefix = seal(FORMAT, new Uint8Array(0));
     const mark = encodeMark(HEADER_BYTES, -1);
     await replaceFile(disk, path, Buffer.concat([prefix, mark, mark]));
     return new LogFile(path, await disk.open(path), firstSeqNo);
@@ -73,7 +73,12 @@ export class LogFile {
   /** Throws if a later release wrote the file. Damage is left for `open` to find. */
   static async checkFormat(disk: Disk, path: string): Promise<void> {
     const file = await disk.open(path);
-    versionOf(await file.read(0, HEADER_BYTES).finally(() => file.close()), path);
+    const header = await file.read(0, HEADER_BYTES).finally(() => file.close());
+    try {
+      checkPrefix(header, path);
+    } catch (error) {
+      if (!hasType(error, 'corrupt_index_exception')) throw error;
+    }
   }
 
   get nextSeqNo(): number {
@@ -149,9 +154,9 @@ export class LogFile {
   /** Returns how many bytes are known to have been synced. */
   private async readHeader(): Promise<number> {
     const header = await this.file.read(0, HEADER_BYTES);
-    const version = versionOf(header, this.path);
+    checkPrefix(header, this.path);
     const marks = MARK_OFFSETS.filter(
-      (at) => version > 0 && header.readUInt32LE(at + 16) === crc32(header.subarray(at, at + 16)),
+      (at) => header.length === HEADER_BYTES && header.readUInt32LE(at + 16) === crc32(header.subarray(at, at + 16)),
     );
     if (marks.length === 0) throw corrupt(`the header of translog [${this.path}] is damaged`);
     this.draftMark = marks.includes(MARK_OFFSETS[1]) ? 0 : 1;
@@ -192,12 +197,8 @@ export class LogFile {
   }
 }
 
-/** Zero if it is no translog's header. */
-function versionOf(header: Buffer, path: string): number {
-  const isLog = header.length === HEADER_BYTES && header.toString('latin1', 0, 4) === MAGIC;
-  const version = isLog ? header.readUInt32LE(4) : 0;
-  if (version > FORMAT_VERSION) throw formatTooNew(`translog [${path}]`, version, FORMAT_VERSION);
-  return version;
+function checkPrefix(header: Buffer, path: string): void {
+  unseal(FORMAT, header.subarray(0, PREFIX_BYTES), path);
 }
 
 function encodeMark(syncedBytes: number, globalCheckpoint: number): Buffer {
