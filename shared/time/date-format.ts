@@ -35,9 +35,14 @@ export class DateFormat {
     return timeMs;
   }
 
-  format(timeMs: number, zone: TimeZone = UTC): string {
+  /** The nanoseconds beyond the millisecond, which `parse` drops. */
+  nanosOf(text: string): number {
+    return this.notations.find((notation) => !Number.isNaN(notation.parse(text, UTC, false)))?.nanosOf?.(text) ?? 0;
+  }
+
+  format(timeMs: number, zone: TimeZone = UTC, nanos = 0): string {
     // What stands in for a missing value, such as the largest long, is no date.
-    return Math.abs(timeMs) <= TIME_MS_MAX ? this.notations[0].format(Math.floor(timeMs), zone) : String(timeMs);
+    return Math.abs(timeMs) <= TIME_MS_MAX ? this.notations[0].format(Math.floor(timeMs), zone, nanos) : String(timeMs);
   }
 }
 

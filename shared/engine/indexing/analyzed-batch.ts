@@ -14,6 +14,7 @@ export interface AnalyzedBatch extends Records {
   readonly unitStarts: Int32Array;
   readonly terms: readonly AnalyzedTerms[];
   readonly numbers: readonly AnalyzedNumbers[];
+  readonly rows: readonly AnalyzedRows[];
 }
 
 interface Records {
@@ -44,11 +45,20 @@ export interface AnalyzedNumbers {
   readonly residuals: Int32Array;
 }
 
+/** Unit `units[i]` has `bytes[starts[i]..starts[i + 1])`. */
+export interface AnalyzedRows {
+  readonly field: string;
+  readonly units: Int32Array;
+  readonly starts: Int32Array;
+  readonly bytes: Uint8Array;
+}
+
 export type PackedBatch = Uint8Array<ArrayBuffer>;
 
 interface Header {
   readonly terms: Pick<AnalyzedTerms, 'field' | 'shape'>[];
   readonly numbers: string[];
+  readonly rows: string[];
 }
 
 /** Each array follows its length in bytes, and starts at a multiple of this. */
@@ -56,16 +66,18 @@ const ALIGNMENT = 8;
 
 const padded = (bytes: number): number => Math.ceil(bytes / ALIGNMENT) * ALIGNMENT;
 
-export function packBatch({ records, recordStarts, unitStarts, terms, numbers }: AnalyzedBatch): PackedBatch {
+export function packBatch({ records, recordStarts, unitStarts, terms, numbers, rows }: AnalyzedBatch): PackedBatch {
   const header: Header = {
     terms: terms.map(({ field, shape }) => ({ field, shape })),
     numbers: numbers.map(({ field }) => field),
+    rows: rows.map(({ field }) => field),
   };
   const arrays: ArrayBufferView[] = [records, recordStarts, unitStarts, Buffer.from(JSON.stringify(header))];
   for (const { bytes, starts, units, tokenStarts, lengths, tokens, positions } of terms) {
     arrays.push(bytes, starts, units, tokenStarts, lengths, tokens, positions);
   }
   for (const { units, values, residuals } of numbers) arrays.push(units, values, residuals);
+  for (const { units, starts, bytes } of rows) arrays.push(units, starts, bytes);
 
   const packed = Buffer.allocUnsafeSlow(arrays.reduce((sum, array) => sum + ALIGNMENT + padded(array.byteLength), 0));
   let at = 0;
@@ -100,7 +112,13 @@ export function unpackBatch(packed: PackedBatch): AnalyzedBatch {
     values: read.doubles(),
     residuals: read.integers(),
   }));
-  return { ...records, unitStarts, terms, numbers };
+  const rows = header.rows.map((field) => ({
+    field,
+    units: read.integers(),
+    starts: read.integers(),
+    bytes: read.bytes(),
+  }));
+  return { ...records, unitStarts, terms, numbers, rows };
 }
 
 /** What a segment will hold for the document in `slot`. Its source is a view of `packed`. */

@@ -7,12 +7,13 @@ import { ID, NESTED_OFFSET, NESTED_PARENT, NESTED_PATH, ROUTING } from '../segme
 import { writeRecord } from '../segment/stored/record.js';
 import { packBatch, type PackedBatch } from './analyzed-batch.js';
 import { BARE_TERMS, type DocumentSink, type NumberSink, type TermSink, type TermsShape } from './document-sink.js';
-import { type FieldBuffer, NumbersBuffer, TermsBuffer } from './field-buffers.js';
+import { type FieldBuffer, NumbersBuffer, RowsBuffer, TermsBuffer } from './field-buffers.js';
 
 /** Parses and analyses documents into one batch. Each call of `add` or `skip` takes the next slot. */
 export class BatchAnalyzer implements DocumentSink {
   private readonly termsByField = new Map<string, TermsBuffer>();
   private readonly numbersByField = new Map<string, NumbersBuffer>();
+  private readonly rowsByField = new Map<string, RowsBuffer>();
   private readonly records: ByteWriter;
   private readonly recordStarts = new IntList();
   private readonly unitStarts = new IntList();
@@ -64,6 +65,7 @@ export class BatchAnalyzer implements DocumentSink {
       unitStarts: this.unitStarts.view(),
       terms: [...this.termsByField.values()].filter((buffer) => !buffer.isEmpty).map((buffer) => buffer.finish()),
       numbers: [...this.numbersByField.values()].filter((buffer) => !buffer.isEmpty).map((buffer) => buffer.finish()),
+      rows: [...this.rowsByField.values()].map((buffer) => buffer.finish()),
     });
   }
 
@@ -81,6 +83,13 @@ export class BatchAnalyzer implements DocumentSink {
     if (buffer === undefined) this.numbersByField.set(field, (buffer = new NumbersBuffer(field)));
     this.opened(buffer);
     return buffer;
+  }
+
+  row(field: string, bytes: Uint8Array): void {
+    let buffer = this.rowsByField.get(field);
+    if (buffer === undefined) this.rowsByField.set(field, (buffer = new RowsBuffer(field)));
+    buffer.add(bytes);
+    this.opened(buffer);
   }
 
   store(field: string, value: Json): void {

@@ -3,7 +3,13 @@ import { PRIMARY_TERM, SEQ_NO, VERSION } from '../segment/metadata-fields.js';
 import { SegmentWriter } from '../segment/segment-writer.js';
 import { EMPTY_RECORD } from '../segment/stored/record.js';
 import type { StoredWriter } from '../segment/stored/stored-writer.js';
-import { type AnalyzedBatch, type AnalyzedNumbers, type PackedBatch, unpackBatch } from './analyzed-batch.js';
+import {
+  type AnalyzedBatch,
+  type AnalyzedNumbers,
+  type AnalyzedRows,
+  type PackedBatch,
+  unpackBatch,
+} from './analyzed-batch.js';
 import { invert, type Share } from './invert.js';
 
 /** The numbers in a row of `AcceptedBatch.rows`. */
@@ -37,6 +43,7 @@ export function buildSegment(accepted: readonly AcceptedBatch[], sink: PageSink)
   const writer = new SegmentWriter(sink, docCount, (stored) => batches.forEach((batch) => addRecords(stored, batch)));
   for (const [field, shares] of byField(batches, (batch) => batch.terms)) invert(writer, field, shares);
   for (const [field, shares] of byField(batches, (batch) => batch.numbers)) writeNumbers(writer, field, shares);
+  for (const [field, shares] of byField(batches, (batch) => batch.rows)) writeRows(writer, field, shares);
   writeFromRows(writer, SEQ_NO, batches, ROW.seqNo);
   writeFromRows(writer, PRIMARY_TERM, batches, ROW.primaryTerm);
   writeFromRows(writer, VERSION, batches, ROW.version);
@@ -74,6 +81,16 @@ function writeNumbers(writer: SegmentWriter, field: string, shares: readonly Sha
       const { units, values, residuals } = numbers;
       for (let i = 0; i < units.length; i++)
         if (docOf[units[i]] >= 0) column.add(docOf[units[i]], values[i], residuals[i]);
+    }
+  });
+}
+
+function writeRows(writer: SegmentWriter, field: string, shares: readonly Share<AnalyzedRows>[]): void {
+  writer.writeRows(field, (out) => {
+    for (const { values, docOf } of shares) {
+      const { units, starts, bytes } = values;
+      for (let i = 0; i < units.length; i++)
+        if (docOf[units[i]] >= 0) out.add(docOf[units[i]], bytes.subarray(starts[i], starts[i + 1]));
     }
   });
 }

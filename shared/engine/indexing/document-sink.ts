@@ -30,6 +30,8 @@ export interface DocumentSink {
   terms(field: string, shape: TermsShape): TermSink;
   /** The field's column. A field has numbers or ordinals, never both. */
   numbers(field: string): NumberSink;
+  /** The document's one run of bytes in a field whose runs are all as long. It is copied. */
+  row(field: string, bytes: Uint8Array): void;
   /** Keeps a value for `stored_fields`, as it will be shown. */
   store(field: string, value: Json): void;
   /**

@@ -3,7 +3,7 @@ import { illegalArgument } from '#shared/errors/common.js';
 import { ByteWriter } from '../encoding/byte-writer.js';
 import { DoubleList, IntList } from '../encoding/lists.js';
 import { type Numeric, residualOf } from '../numeric.js';
-import type { AnalyzedNumbers, AnalyzedTerms } from './analyzed-batch.js';
+import type { AnalyzedNumbers, AnalyzedRows, AnalyzedTerms } from './analyzed-batch.js';
 import { type NumberSink, TERM_BYTES_MAX, type TermSink, type TermsShape } from './document-sink.js';
 import { TermHash } from './term-hash.js';
 
@@ -141,5 +141,35 @@ export class NumbersBuffer implements NumberSink, FieldBuffer {
       values[i] = value;
       residuals[i] = residual;
     });
+  }
+}
+
+export class RowsBuffer implements FieldBuffer {
+  isOpen = false;
+
+  private readonly units = new IntList(INITIAL_CAPACITY);
+  private readonly starts = new IntList(INITIAL_CAPACITY);
+  private readonly rows = new ByteWriter();
+
+  constructor(private readonly field: string) {
+    this.starts.push(0);
+  }
+
+  add(row: Uint8Array): void {
+    if (this.isOpen) throw illegalArgument(`Field [${this.field}] takes only one value in a document`);
+    this.rows.array(row);
+  }
+
+  keepUnit(unit: number): void {
+    this.units.push(unit);
+    this.starts.push(this.rows.length);
+  }
+
+  dropUnit(): void {
+    this.rows.length = this.starts.values[this.units.length];
+  }
+
+  finish(): AnalyzedRows {
+    return { field: this.field, units: this.units.view(), starts: this.starts.view(), bytes: this.rows.view() };
   }
 }

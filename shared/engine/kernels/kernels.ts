@@ -126,6 +126,10 @@ export interface Kernels {
   addToTotals(values: Pointer, at: Pointer, buckets: Pointer, count: number, totals: Pointer): void;
   addToOneTotal(values: Pointer, at: Pointer, count: number, total: Pointer): void;
 
+  /** Of two vectors of `count` f32, which need not be aligned. */
+  dotProduct(a: Pointer, b: Pointer, count: number): number;
+  squaredDistance(a: Pointer, b: Pointer, count: number): number;
+
   /** Decodes an LZ4 block until at least `wanted` bytes are out. */
   decompress(block: Pointer, out: Pointer, wanted: number): void;
 }

@@ -1,7 +1,6 @@
 import type { JsonObject } from '#shared/json/json.js';
 import { filterSource } from '#shared/json/path-filter.js';
 import { Settings } from '#shared/settings/setting.js';
-import { wildcardMatcher } from '#shared/text/wildcard.js';
 import type { Analyzer } from '../analysis/analyzer.js';
 import { analyzers } from '../analysis/registry.js';
 import type { DocumentSink } from '../indexing/document-sink.js';
@@ -9,10 +8,10 @@ import { readMapping } from './definition/read-mapping.js';
 import { mappingToJson } from './definition/to-json.js';
 import { Additions } from './document/additions.js';
 import { DocumentParser } from './document/document-parser.js';
+import { FieldNames } from './field-names.js';
 import type { FieldType } from './field-type.js';
 import type { Mapping, MappingAdditions } from './mapping.js';
-import { METADATA_FIELDS } from './metadata.js';
-import { descendants, type MappingTree } from './tree.js';
+import type { MappingTree } from './tree.js';
 
 /** Throws if the mapping is not valid. The limits on its size apply when it changes, in `mergeMappings`. */
 export function compileMapping(json: JsonObject, settings: Settings = Settings.EMPTY): Mapping {
@@ -22,8 +21,8 @@ export function compileMapping(json: JsonObject, settings: Settings = Settings.E
 class CompiledMapping implements Mapping {
   readonly routingRequired: boolean;
   readonly sourceEnabled: boolean;
-  private readonly fields = new Map<string, FieldType>();
-  private readonly nodeCount: number = 0;
+  readonly names: FieldNames;
+  private readonly constants: FieldType[] = [];
 
   constructor(
     private readonly tree: MappingTree,
@@ -31,21 +30,18 @@ class CompiledMapping implements Mapping {
   ) {
     this.routingRequired = tree.routingRequired ?? false;
     this.sourceEnabled = tree.source?.enabled ?? true;
-    for (const node of descendants(tree.root)) {
-      this.nodeCount++;
-      if (node.kind === 'field') this.fields.set(node.path, node.field);
+    this.names = new FieldNames(tree.root);
+    for (const node of this.names.nodes.values()) {
+      if (node.kind === 'field' && node.field.constant !== undefined) this.constants.push(node.field);
     }
   }
 
   field(name: string): FieldType | undefined {
-    return this.fields.get(name) ?? METADATA_FIELDS.get(name);
+    return this.names.field(name);
   }
 
   fieldsMatching(pattern: string): FieldType[] {
-    const named = this.field(pattern);
-    if (named !== undefined && !pattern.includes('*')) return [named];
-    const matches = wildcardMatcher(pattern);
-    return [...this.fields.values()].filter((field) => matches(field.name));
+    return [...new Set(this.names.matching(pattern).map((name) => this.field(name)!))];
   }
 
   analyzer(name: string): Analyzer {
@@ -53,6 +49,7 @@ class CompiledMapping implements Mapping {
   }
 
   parse(id: string, source: Buffer, sink: DocumentSink, additions: MappingAdditions): Buffer {
+    for (const { name, terms, constant } of this.constants) sink.terms(name, terms!.shape).addText(constant!);
     new DocumentParser(this.tree.root, id, sink, additions as Additions).parse(source);
     const pruning = this.tree.source;
     if (pruning === undefined) return source;
@@ -60,7 +57,7 @@ class CompiledMapping implements Mapping {
   }
 
   newAdditions(): MappingAdditions {
-    return new Additions(this.tree, this.settings, this.nodeCount);
+    return new Additions(this.tree, this.settings, this.names.nodes.size);
   }
 
   toJson(): JsonObject {

@@ -21,6 +21,20 @@ export interface FieldType {
   readonly analyzer?: Analyzer;
   /** Set if one value may be an object or an array. */
   readonly structured?: StructuredValues;
+  /** Set if `numbers` rounds the values. Queries and sorts then take this field instead. */
+  readonly precise?: FieldType;
+  /** Numbers come with their spelling even though it has `numbers`. */
+  readonly readsSpelling?: boolean;
+  /** Set if every document has this term, whatever its source says. */
+  readonly constant?: string;
+  /** Fields that it fills beside itself, such as `title._2gram`. Requests can name them. */
+  readonly subfields?: readonly FieldType[];
+  /** Set if the keys of its objects are not mapped, and yet requests can name them, as in `labels.release`. */
+  readonly keyed?: (key: string) => FieldType;
+  /** Set on what `keyed` returns. All keys share the dictionary `name`, where each has a range of terms. */
+  readonly key?: string;
+  /** How `fields` shows a value of `_source`, if not as text. What it returns may throw, or give undefined to skip one. */
+  readonly presenter?: (options: ValueOptions) => (value: Json) => Json | undefined;
 
   /** Adds one value of a document. Throws if the type does not take it. */
   index(value: JsonScalar, sink: DocumentSink): void;
@@ -38,6 +52,8 @@ export interface StructuredValues {
 export interface Bounds {
   readonly lower?: JsonScalar;
   readonly upper?: JsonScalar;
+  /** How a field's range must lie to these bounds. For a field of single values, the three are one. */
+  readonly relation?: 'intersects' | 'contains' | 'within';
   readonly includeLower: boolean;
   readonly includeUpper: boolean;
 }
@@ -46,6 +62,8 @@ export interface Bounds {
 export interface TermRange {
   readonly lower?: Uint8Array;
   readonly upper?: Uint8Array;
+  /** Set if only some of the terms between the ends are meant. */
+  readonly accepts?: (term: Uint8Array) => boolean;
   readonly includeLower: boolean;
   readonly includeUpper: boolean;
 }
@@ -62,8 +80,10 @@ export interface TermCodec {
   readonly normalize?: (text: string) => string;
 
   /** The term that equals a value, or the range that it stands for, as `10.0.0.0/8` does. */
-  exact(value: JsonScalar): Uint8Array | TermRange;
-  range(bounds: Bounds): TermRange;
+  exact(value: JsonScalar, options?: ValueOptions): Uint8Array | TermRange;
+  range(bounds: Bounds, options?: ValueOptions): TermRange;
+  /** Where the field has a better way to its terms' prefixes than a walk: the term, or range, that stands for one. */
+  prefix?(text: string): { field: FieldType; terms: Uint8Array | TermRange } | undefined;
   display(term: Uint8Array): string;
 }
 

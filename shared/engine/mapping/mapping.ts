@@ -2,6 +2,7 @@ import type { JsonObject } from '#shared/json/json.js';
 import type { Settings } from '#shared/settings/setting.js';
 import type { Analyzer } from '../analysis/analyzer.js';
 import type { DocumentSink } from '../indexing/document-sink.js';
+import type { FieldNames } from './field-names.js';
 import type { FieldType } from './field-type.js';
 
 /** An index's mapping, ready for use. Immutable. */
@@ -15,6 +16,8 @@ export interface Mapping {
   field(name: string): FieldType | undefined;
   /** The fields that a name with `*` wildcards matches. A metadata field must be named in full. */
   fieldsMatching(pattern: string): FieldType[];
+  /** All that the mapping says of each name, for requests that describe or fetch fields. */
+  readonly names: FieldNames;
   /** A built-in analyzer or one of the index's own. Throws if there is none of that name. */
   analyzer(name: string): Analyzer;
 

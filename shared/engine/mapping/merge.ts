@@ -7,6 +7,7 @@ import { readMapping } from './definition/read-mapping.js';
 import { mappingToJson } from './definition/to-json.js';
 import { checkFieldCount, checkPath } from './limits.js';
 import { descendants, type MappingTree, type ObjectNode } from './tree.js';
+import { checkAlias } from './types/alias.js';
 
 /**
  * The mapping after an update, in the form that `GET _mapping` shows. A new index's is an update of `{}`.
@@ -49,6 +50,7 @@ function checkNodes(root: ObjectNode, settings: Settings): void {
   checkFieldCount(nodes.size, settings);
   for (const node of nodes.values()) {
     checkPath(node, settings);
+    checkAlias(node, nodes);
     for (const target of node.kind === 'field' ? node.copyTo : []) {
       if (nodes.get(target)?.kind === 'object') {
         throw illegalArgument(`Cannot copy to field [${target}] since it is mapped as an object`);

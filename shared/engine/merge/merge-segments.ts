@@ -3,6 +3,7 @@ import { WINDOW_DOCS } from '../kernels/window.js';
 import type { ColumnWriter } from '../segment/columns/column-writer.js';
 import type { PageSink } from '../segment/file/pages.js';
 import type { Leaf } from '../segment/leaf.js';
+import type { RowsWriter } from '../segment/rows/rows-writer.js';
 import { SegmentWriter } from '../segment/segment-writer.js';
 import type { StoredWriter } from '../segment/stored/stored-writer.js';
 import { type MergeSource, mergeSources } from './merge-source.js';
@@ -25,6 +26,9 @@ export function mergeSegments(leaves: readonly Leaf[], sink: PageSink): SegmentS
       writer.writeColumn(field, (out) => sources.forEach((source) => copyColumn(source, field, ordinals, out)));
     });
   }
+  for (const field of new Set(directories.flatMap(({ rows }) => rows.map((info) => info.field)))) {
+    writer.writeRows(field, (out) => sources.forEach((source) => copyRows(source, field, out)));
+  }
   return { docCount, sizeBytes: writer.finish() };
 }
 
@@ -42,6 +46,13 @@ function copyRecords({ segment, hasDeletions, docMap }: MergeSource, out: Stored
     const { bytes, ends } = stored.records(block, count);
     for (let i = 0; i < count; i++) if (docMap[first + i] >= 0) out.add(bytes, ends[i], ends[i + 1]);
   }
+}
+
+function copyRows({ segment, docMap }: MergeSource, field: string, out: RowsWriter): void {
+  const rows = segment.rows(field);
+  rows?.docs.forEach((doc, row) => {
+    if (docMap[doc] >= 0) out.add(docMap[doc], rows.read(row));
+  });
 }
 
 function copyColumn(

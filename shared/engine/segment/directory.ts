@@ -17,6 +17,7 @@ export interface Directory {
   readonly docCount: number;
   readonly terms: TermsInfo[];
   readonly columns: ColumnInfo[];
+  readonly rows: RowsInfo[];
   /** The table of stored blocks. */
   readonly stored: Extent;
 }
@@ -39,6 +40,14 @@ export interface TermsInfo {
 export interface ColumnInfo {
   readonly field: string;
   readonly table: Extent;
+}
+
+export interface RowsInfo {
+  readonly field: string;
+  /** Of the first row. */
+  readonly offset: number;
+  readonly rowBytes: number;
+  readonly docs: Extent;
 }
 
 export function writeDirectory(out: FileWriter, directory: Directory): void {

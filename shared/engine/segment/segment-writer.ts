@@ -1,8 +1,9 @@
 import type { TermsShape } from '../indexing/document-sink.js';
 import { ColumnWriter } from './columns/column-writer.js';
-import { type ColumnInfo, type TermsInfo, writeDirectory } from './directory.js';
+import { type ColumnInfo, type RowsInfo, type TermsInfo, writeDirectory } from './directory.js';
 import { FileWriter } from './file/file-writer.js';
 import type { Extent, PageSink } from './file/pages.js';
+import { RowsWriter } from './rows/rows-writer.js';
 import { StoredWriter } from './stored/stored-writer.js';
 import { TermsWriter } from './terms/terms-writer.js';
 
@@ -11,6 +12,7 @@ export class SegmentWriter {
   private readonly out: FileWriter;
   private readonly terms: TermsInfo[] = [];
   private readonly columns: ColumnInfo[] = [];
+  private readonly rows: RowsInfo[] = [];
   private readonly stored: Extent;
 
   constructor(
@@ -41,10 +43,16 @@ export class SegmentWriter {
     this.columns.push({ field, table: writer.finish() });
   }
 
+  writeRows(field: string, fill: (writer: RowsWriter) => void): void {
+    const writer = new RowsWriter(this.out, field);
+    fill(writer);
+    this.rows.push(writer.finish());
+  }
+
   /** Returns the segment's size in bytes. */
   finish(): number {
-    const { docCount, terms, columns, stored } = this;
-    writeDirectory(this.out, { docCount, terms, columns, stored });
+    const { docCount, terms, columns, rows, stored } = this;
+    writeDirectory(this.out, { docCount, terms, columns, rows, stored });
     return this.out.finish();
   }
 }

@@ -6,6 +6,7 @@ import { type Directory, readDirectory } from './directory.js';
 import type { PagedFile } from './file/paged-file.js';
 import { NESTED_PARENT } from './metadata-fields.js';
 import { Nesting } from './nesting.js';
+import { Rows } from './rows/rows.js';
 import { StoredReader } from './stored/stored-reader.js';
 import { FieldTerms } from './terms/field-terms.js';
 
@@ -19,6 +20,7 @@ export class Segment {
 
   private readonly termsByField = new Map<string, () => FieldTerms>();
   private readonly columnsByField = new Map<string, () => Column>();
+  private readonly rowsByField = new Map<string, () => Rows>();
   readonly stored: () => StoredReader;
   private ownNesting: Nesting | undefined;
 
@@ -31,6 +33,10 @@ export class Segment {
     for (const info of this.directory.terms) {
       const open = once(() => new FieldTerms(file, info));
       this.termsByField.set(info.field, open);
+    }
+    for (const info of this.directory.rows) {
+      const open = once(() => new Rows(file, info));
+      this.rowsByField.set(info.field, open);
     }
     for (const info of this.directory.columns) {
       const open = once(() => new Column(file, info, this.docCount));
@@ -46,6 +52,11 @@ export class Segment {
   /** A field's numbers, or its terms' ordinals. Undefined if the segment never saw the field. */
   column(field: string): Column | undefined {
     return this.columnsByField.get(field)?.();
+  }
+
+  /** Undefined if the segment never saw the field. */
+  rows(field: string): Rows | undefined {
+    return this.rowsByField.get(field)?.();
   }
 
   /** Undefined if it has no nested documents. */

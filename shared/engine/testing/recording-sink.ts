@@ -6,6 +6,7 @@ import type { Numeric } from '../numeric.js';
 export class RecordingSink implements DocumentSink {
   readonly termsByField = new Map<string, RecordedTerms>();
   readonly numbersByField = new Map<string, Numeric[]>();
+  readonly rows = new Map<string, Buffer>();
   readonly stored = new Map<string, Json[]>();
   readonly nested: { path: string; parent: number; offset: number }[] = [];
 
@@ -17,6 +18,10 @@ export class RecordingSink implements DocumentSink {
 
   numbers(field: string): NumberSink {
     return { add: (value) => this.numbersByField.set(field, [...(this.numbersByField.get(field) ?? []), value]) };
+  }
+
+  row(field: string, bytes: Uint8Array): void {
+    this.rows.set(field, Buffer.from(bytes));
   }
 
   store(field: string, value: Json): void {

@@ -2,7 +2,7 @@
 // hand, without allocating.
 import { daysInMonth, HOUR_MS, MINUTE_MS, SECOND_MS, startOfDate, TIME_MS_MAX } from '../calendar.js';
 import { findTimeZone, type TimeZone, toUtc } from '../time-zone.js';
-import type { Notation } from './notation.js';
+import { type Notation, readNanos, writeNanos } from './notation.js';
 
 const [PLUS, COMMA, MINUS, POINT, ZERO, COLON, TIME_MARK, ZULU] = Buffer.from('+,-.0:TZ');
 const FRACTION_DIGITS_MAX = 9;
@@ -15,7 +15,10 @@ export class IsoNotation implements Notation {
   private at = 0;
 
   /** Unless it is `strict`, a number may lack its leading zeros. */
-  constructor(private readonly strict: boolean) {}
+  constructor(
+    private readonly strict: boolean,
+    private readonly writesNanos = false,
+  ) {}
 
   parse(text: string, zone: TimeZone, roundUp: boolean): number {
     this.text = text;
@@ -28,10 +31,15 @@ export class IsoNotation implements Notation {
     return hasTime ? this.inOwnZone(localMs) : NaN;
   }
 
-  format(timeMs: number, zone: TimeZone): string {
+  nanosOf(text: string): number {
+    return readNanos(/[.,]\d{3}(\d+)/.exec(text)?.[1]);
+  }
+
+  format(timeMs: number, zone: TimeZone, nanos = 0): string {
     const offsetMs = zone.offsetAt(timeMs);
     // Java pads a year to four digits, where JavaScript pads those with a sign to six.
-    const local = new Date(timeMs + offsetMs).toISOString().replace(/^([+-])0{1,2}/, '$1');
+    let local = new Date(timeMs + offsetMs).toISOString().replace(/^([+-])0{1,2}/, '$1');
+    if (nanos > 0 && this.writesNanos) local = `${local.slice(0, -1)}${writeNanos(nanos)}Z`;
     if (offsetMs === 0) return local;
     const hoursAndMinutes = new Date(Math.abs(offsetMs)).toISOString().slice(11, 16);
     return `${local.slice(0, -1)}${offsetMs < 0 ? '-' : '+'}${hoursAndMinutes}`;

@@ -60,7 +60,7 @@ export const NAMED_FORMATS = new Map<string, () => Notation>([
   ['date_optional_time', () => new IsoNotation(false)],
   ['dateOptionalTime', () => new IsoNotation(false)],
   ['strict_date_optional_time', () => new IsoNotation(true)],
-  ['strict_date_optional_time_nanos', () => new IsoNotation(true)],
+  ['strict_date_optional_time_nanos', () => new IsoNotation(true, true)],
   ['iso8601', () => new IsoNotation(true)],
 ]);
 

@@ -32,7 +32,7 @@ function notationOf(parts: readonly string[], purpose: Purpose): Notation {
   let printer: Notation | undefined;
   return {
     parse: (text, zone, roundUp) => parser.parse(text, zone, roundUp),
-    format: (timeMs, zone) => (printer ??= create()).format(timeMs, zone),
+    format: (timeMs, zone, nanos) => (printer ??= create()).format(timeMs, zone, nanos),
   };
 }
 
@@ -58,10 +58,16 @@ class PatternNotation implements Notation {
     }
   }
 
-  format(timeMs: number, zone: TimeZone): string {
+  nanosOf(text: string): number {
+    const { NANO_OF_SECOND } = this.joda.ChronoField;
+    const fields = this.parser.parseUnresolved(text, new this.joda.ParsePosition(0));
+    return fields?.isSupported(NANO_OF_SECOND) ? fields.get(NANO_OF_SECOND) % 1e6 : 0;
+  }
+
+  format(timeMs: number, zone: TimeZone, nanos = 0): string {
     const { Instant, ZoneId, ZoneOffset } = this.joda;
     const zoneId = zone.region ? ZoneId.of(zone.region) : ZoneOffset.ofTotalSeconds(zone.offsetAt(timeMs) / SECOND_MS);
-    return this.printer.format(Instant.ofEpochMilli(timeMs).atZone(zoneId));
+    return this.printer.format(Instant.ofEpochMilli(timeMs).plusNanos(nanos).atZone(zoneId));
   }
 }
 

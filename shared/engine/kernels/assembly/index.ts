@@ -8,3 +8,4 @@ export * from './packing';
 export * from './phrases';
 export * from './postings';
 export * from './scores';
+export * from './vectors';

@@ -89,6 +89,11 @@ export class FieldParameters {
     return value;
   }
 
+  /** Has `GET _mapping` show a parameter even at its default. */
+  showAlways(key: string): void {
+    this.recorded.set(key, { ...this.recorded.get(key)!, shown: true });
+  }
+
   /** Refuses every parameter that was not asked for. */
   finish(): void {
     for (const key of this.reader.remainingKeys()) {

@@ -80,7 +80,10 @@ function readField(path: string, type: string, definition: JsonObject, settings:
     copyTo,
     nullValue: (recorded.get('null_value')?.value ?? undefined) as JsonScalar | undefined,
     ignoreMalformed: recorded.get('ignore_malformed')?.value === true,
-    readsSpelling: field.numbers === undefined || copyTo.length > 0 || multiFields.some((node) => node.readsSpelling),
+    readsSpelling:
+      (field.readsSpelling ?? field.numbers === undefined) ||
+      copyTo.length > 0 ||
+      multiFields.some((node) => node.readsSpelling),
   };
 }
 

@@ -1,8 +1,9 @@
 import { illegalArgument } from '#shared/errors/common.js';
-import type { Json, JsonScalar } from '#shared/json/json.js';
+import { isScalar, type Json, type JsonScalar } from '#shared/json/json.js';
 import type { Numeric } from '../../numeric.js';
 import type { FieldParameters } from '../definition/parameters.js';
-import type { FieldType, NumberCodec } from '../field-type.js';
+import type { FieldType, NumberCodec, ValueOptions } from '../field-type.js';
+import { refuseFormat } from './presenter.js';
 import { Storage } from './storage.js';
 
 export interface ColumnValues {
@@ -23,6 +24,7 @@ export function columnField(parameters: FieldParameters, { codec, read, show }: 
     searchable: storage.searchable,
     hasColumn: storage.hasColumn,
     numbers: storage.searchable ? codec : undefined,
+    presenter: (options) => numberPresenter(parameters, { codec, read, show }, options),
     index(value, sink) {
       const number = read(value);
       if (number === undefined) return;
@@ -30,6 +32,19 @@ export function columnField(parameters: FieldParameters, { codec, read, show }: 
       if (storage.stored) sink.store(name, show(number));
       storage.markPresent(sink);
     },
+  };
+}
+
+function numberPresenter(
+  field: FieldParameters,
+  { codec, read, show }: ColumnValues,
+  options: ValueOptions,
+): (value: Json) => Json | undefined {
+  if (codec.kind !== 'date') refuseFormat(field, options);
+  const display = (codec.kind === 'date' ? codec.formatter(options) : undefined) ?? show;
+  return (value) => {
+    const number = isScalar(value) ? read(value) : undefined;
+    return number === undefined ? undefined : display(number);
   };
 }
 

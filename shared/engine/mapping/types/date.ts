@@ -24,7 +24,7 @@ export function dateField(parameters: FieldParameters): FieldType {
   return columnField(parameters, { codec: dateCodec(format), read, show: (timeMs) => format.format(Number(timeMs)) });
 }
 
-function dateCodec(fieldFormat: DateFormat): NumberCodec {
+export function dateCodec(fieldFormat: DateFormat): NumberCodec {
   const formatOf = ({ format }: ValueOptions): DateFormat =>
     format === undefined ? fieldFormat : dateFormatOf(format);
   const resolve = (value: JsonScalar, options: ValueOptions, roundUp: boolean): number => {

@@ -1,3 +1,5 @@
+import { illegalArgument } from '#shared/errors/common.js';
+import { encodeDouble } from '#shared/json/float.js';
 import type { Json } from '#shared/json/json.js';
 import { encodePoint } from '../../geo/point-column.js';
 import { checkPoint, type GeoPoint, isCoordinates, normalizePoint, parsePoint } from '../../geo/point.js';
@@ -7,6 +9,11 @@ import type { FieldType } from '../field-type.js';
 import { Storage } from './storage.js';
 
 export const GEO_POINT = 'geo_point';
+
+const NOTATIONS = new Map<string, (point: GeoPoint) => Json>([
+  ['geojson', ({ lat, lon }) => ({ type: 'Point', coordinates: [lon, lat] })],
+  ['wkt', ({ lat, lon }) => `POINT (${encodeDouble(lon)} ${encodeDouble(lat)})`],
+]);
 
 /** Its column holds neither numbers nor ordinals: see ../../geo/point-column.ts. */
 export function geoPointField(parameters: FieldParameters): FieldType {
@@ -30,9 +37,14 @@ export function geoPointField(parameters: FieldParameters): FieldType {
     storage.markPresent(sink);
   };
   const structured = { readsSpelling: false, isOneValue: isCoordinates, index };
-  return { name, type, searchable: storage.searchable, hasColumn: storage.hasColumn, structured, index };
+  const presenter: FieldType['presenter'] = ({ format = 'geojson' }) => {
+    const notation = NOTATIONS.get(format);
+    if (notation === undefined) throw illegalArgument(`Unrecognized geometry format [${format}].`);
+    return (value) => notation(read(value));
+  };
+  return { name, type, searchable: storage.searchable, hasColumn: storage.hasColumn, structured, presenter, index };
 }
 
 function show({ lat, lon }: GeoPoint): string {
-  return `${lat}, ${lon}`;
+  return `${encodeDouble(lat)}, ${encodeDouble(lon)}`;
 }

@@ -3,14 +3,18 @@ import { ExactNumber, type JsonScalar } from '#shared/json/json.js';
 import { fromBigInt, type Numeric } from '../../numeric.js';
 import type { FieldParameters } from '../definition/parameters.js';
 import type { Bounds, FieldType, NumberCodec } from '../field-type.js';
-import { numberField } from './column-field.js';
+import { numberField, type NumberValues } from './column-field.js';
 import { enclosingIntegers } from './decimal.js';
 import { numberFormatter } from './number-format.js';
 
-export const byteField = integerType(8, 'a byte');
-export const shortField = integerType(16, 'a short');
-export const integerField = integerType(32, 'an integer');
-export const longField = integerType(64, 'a long');
+export const readInteger = integerReader(-(2 ** 31), 2 ** 31, 'an integer');
+export const readLong = integerReader(-(2 ** 63), 2 ** 63, 'a long');
+
+export const byteField = integerType(integerReader(-(2 ** 7), 2 ** 7, 'a byte'));
+export const shortField = integerType(integerReader(-(2 ** 15), 2 ** 15, 'a short'));
+export const integerField = integerType(readInteger);
+export const longField = integerType(readLong);
+export const unsignedLongField = integerType(integerReader(0, 2 ** 64, 'an unsigned long'));
 
 /** Serves the narrower types too: a request may name a value that their fields cannot hold. */
 export const longCodec: NumberCodec = {
@@ -20,18 +24,20 @@ export const longCodec: NumberCodec = {
   formatter: numberFormatter,
 };
 
-function integerType(bits: number, description: string): (parameters: FieldParameters) => FieldType {
-  // A power of two, so a double holds it, and it compares exactly with a bigint.
-  const limit = 2 ** (bits - 1);
-  const read = (value: JsonScalar, coerce: boolean): Numeric => {
+/** The limits are powers of two, so doubles hold them, and they compare exactly with a bigint. */
+function integerReader(min: number, limit: number, description: string): NumberValues['read'] {
+  return (value, coerce) => {
     const integer = Number.isSafeInteger(value) ? (value as number) + 0 : truncate(value, coerce);
-    if (integer >= -limit && integer < limit) return integer;
+    if (integer >= min && integer < limit) return integer;
     throw illegalArgument(`Value [${value}] is out of range for ${description}`);
   };
-  return (parameters) => numberField(parameters, { codec: longCodec, read, show });
 }
 
-function show(value: Numeric): JsonScalar {
+function integerType(read: NumberValues['read']): (parameters: FieldParameters) => FieldType {
+  return (parameters) => numberField(parameters, { codec: longCodec, read, show: showInteger });
+}
+
+export function showInteger(value: Numeric): JsonScalar {
   return typeof value === 'bigint' ? new ExactNumber(value.toString()) : value;
 }
 

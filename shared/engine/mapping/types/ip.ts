@@ -5,6 +5,7 @@ import type { JsonScalar } from '#shared/json/json.js';
 import { BARE_TERMS } from '../../indexing/document-sink.js';
 import type { FieldParameters } from '../definition/parameters.js';
 import type { Bounds, FieldType, TermRange } from '../field-type.js';
+import { plainPresenter } from './presenter.js';
 import { Storage } from './storage.js';
 import { encodeBounds } from './text-terms.js';
 
@@ -14,6 +15,8 @@ const IPV4_PREFIX = Uint8Array.of(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xff, 0xff);
 const [POINT, ZERO] = Buffer.from('.0');
 
 const scratch = new Uint8Array(ADDRESS_BYTES);
+
+export const addresses = { exact, encode, display };
 
 export function ipField(parameters: FieldParameters): FieldType {
   const { name, type } = parameters;
@@ -29,6 +32,7 @@ export function ipField(parameters: FieldParameters): FieldType {
     searchable: storage.searchable,
     hasColumn: storage.hasColumn,
     terms: storage.searchable ? terms : undefined,
+    presenter: plainPresenter(parameters, (value) => display(encode(String(value)))),
     index(value, sink) {
       encodeInto(scratch, value.toString());
       if (storage.searchable) sink.terms(name, shape).add(scratch, ADDRESS_BYTES, 0);
