@@ -1,5 +1,12 @@
 // The index settings that a shard's engine obeys. Each can be changed on a live index.
-import { bytesSetting, choiceSetting, durationSetting, integerSetting } from './setting.js';
+import {
+  booleanSetting,
+  bytesSetting,
+  choiceSetting,
+  durationSetting,
+  integerSetting,
+  listSetting,
+} from './setting.js';
 
 export const shardSettings = {
   refreshIntervalMs: durationSetting('index.refresh_interval', '1s'),
@@ -10,5 +17,13 @@ export const shardSettings = {
   mergeThreadsMax: integerSetting('index.merge.scheduler.max_thread_count', 1, 1),
   tombstoneLifeMs: durationSetting('index.gc_deletes', '60s'),
   resultWindowMax: integerSetting('index.max_result_window', 10_000, 1),
+  rescoreWindowMax: integerSetting('index.max_rescore_window', 10_000, 1),
+  slicesMax: integerSetting('index.max_slices_per_scroll', 1024, 1),
+  cachesRequests: booleanSetting('index.requests.cache.enable', true),
+  innerResultWindowMax: integerSetting('index.max_inner_result_window', 100, 1),
+  regexpLengthMax: integerSetting('index.max_regex_length', 1000, 1),
+  defaultFields: listSetting('index.query.default_field', ['*']),
+  docvalueFieldsMax: integerSetting('index.max_docvalue_fields_search', 100, 0),
+  highlightedLengthMax: integerSetting('index.highlight.max_analyzed_offset', 1_000_000, 1),
   termsCountMax: integerSetting('index.max_terms_count', 65_536, 1),
 };

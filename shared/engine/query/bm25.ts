@@ -5,8 +5,8 @@ import { LENGTH_OF_NORM } from '../segment/postings/norms.js';
 import type { FieldTerms } from '../segment/terms/field-terms.js';
 
 const { fround } = Math;
-const K1 = fround(1.2);
-const B = 0.75;
+export const K1 = fround(1.2);
+export const B = 0.75;
 /** Covers the rounding of single precision, so that a bound is never below a score. */
 const BOUND_MARGIN = 1 + 1e-5;
 

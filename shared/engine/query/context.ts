@@ -6,7 +6,8 @@ import type { FieldType } from '../mapping/field-type.js';
 import type { Mapping } from '../mapping/mapping.js';
 import type { Leaf } from '../segment/leaf.js';
 import type { TermEntry } from '../segment/postings/postings-cursor.js';
-import { Bm25 } from './bm25.js';
+import { Bm25, type FieldStatistics } from './bm25.js';
+import type { Statistics } from './statistics.js';
 import type { Note } from './notes.js';
 import type { Query } from './query.js';
 
@@ -18,6 +19,12 @@ export interface SearchableShard {
   readonly leaves: readonly Leaf[];
   readonly workspace: Workspace;
   readonly nowMs: number;
+  /** Its place among the shards of the search. */
+  readonly place?: number;
+  /** Its index's entry in `indices_boost`. */
+  readonly boost?: number;
+  /** Set if scores are to be those of several shards together. */
+  readonly statistics?: Statistics;
   /** Set where `search.allow_expensive_queries` is false. */
   readonly forbidsExpensiveQueries?: boolean;
   /** Throws if the search has been cancelled or has run out of time. Every loop that may be long calls it. */
@@ -55,21 +62,40 @@ export class QueryContext {
       docFrequency += entry?.docFrequency ?? 0;
       return entry;
     });
-    return { entries, docFrequency };
+    const { statistics } = this.shard;
+    if (statistics === undefined) return { entries, docFrequency };
+    // The field counts towards the totals even if this shard lacks the term, and so will score nothing by it.
+    this.fieldStatistics(field);
+    return { entries, docFrequency: statistics.docFrequency(field, term, docFrequency) };
   }
 
   /** Must be asked for while parsing, since a matcher's scope ends with its leaf. */
   bm25(field: string): Bm25 {
     let bm25 = this.similarities.get(field);
-    if (bm25 !== undefined) return bm25;
+    if (bm25 === undefined)
+      this.similarities.set(field, (bm25 = new Bm25(this.shard.workspace, this.fieldStatistics(field))));
+    return bm25;
+  }
+
+  private fieldStatistics(field: string): FieldStatistics {
     const statistics = { docCount: 0, totalFrequency: 0 };
     for (const { segment } of this.shard.leaves) {
       const info = segment.terms(field)?.info;
       statistics.docCount += info?.docCount ?? 0;
       statistics.totalFrequency += info?.totalFrequency ?? 0;
     }
-    this.similarities.set(field, (bm25 = new Bm25(this.shard.workspace, statistics)));
-    return bm25;
+    return this.shard.statistics?.ofField(field, statistics) ?? statistics;
+  }
+
+  /** For a part of a query that says what is not wanted. */
+  unnoted<Result>(parse: () => Result): Result {
+    const { notes } = this;
+    this.notes = undefined;
+    try {
+      return parse();
+    } finally {
+      this.notes = notes;
+    }
   }
 
   /** `what` is the subject of the refusal, such as `[fuzzy] queries`. */

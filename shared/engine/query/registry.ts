@@ -1,16 +1,29 @@
 import { illegalArgument, parsingError } from '#shared/errors/common.js';
 import { hasType } from '#shared/errors/error.js';
 import { isObject, type Json } from '#shared/json/json.js';
+import { knn } from '../vectors/knn-query.js';
 import { bool } from './compound/bool.js';
+import { boosting } from './compound/boosting.js';
 import { constantScore } from './compound/constant-score.js';
+import { disMax } from './compound/dis-max.js';
 import { matchAll, matchNone } from './compound/match-all.js';
+import { wrapper } from './compound/wrapper.js';
 import type { QueryContext } from './context.js';
-import { matchPhrase } from './full-text/match-phrase.js';
-import { match } from './full-text/match.js';
+import { distanceFeature } from './features/distance-feature.js';
+import { rankFeature } from './features/rank-feature.js';
+import { match, matchBoolPrefix, matchPhrase, matchPhrasePrefix } from './full-text/match.js';
+import { multiMatch } from './full-text/multi-match.js';
+import { geoBoundingBox } from './geo/geo-bounding-box.js';
+import { geoDistance } from './geo/geo-distance.js';
+import { geoPolygon } from './geo/geo-polygon.js';
 import type { QueryParser, Scope } from './parser.js';
+import { queryString } from './query-string/query-string.js';
+import { simpleQueryString } from './query-string/simple-query-string.js';
 import { everything, type Query } from './query.js';
 import { exists } from './term-level/exists.js';
+import { fuzzy } from './term-level/fuzzy.js';
 import { ids } from './term-level/ids.js';
+import { regexp, wildcard } from './term-level/patterns.js';
 import { prefix } from './term-level/prefix.js';
 import { range } from './term-level/range.js';
 import { term } from './term-level/term.js';
@@ -18,17 +31,34 @@ import { terms } from './term-level/terms.js';
 
 export const queryParsers = new Map<string, QueryParser>([
   ['bool', bool],
+  ['boosting', boosting],
   ['constant_score', constantScore],
+  ['dis_max', disMax],
+  ['distance_feature', distanceFeature],
   ['exists', exists],
+  ['fuzzy', fuzzy],
+  ['geo_bounding_box', geoBoundingBox],
+  ['geo_distance', geoDistance],
+  ['geo_polygon', geoPolygon],
   ['ids', ids],
+  ['knn', knn],
   ['match', match],
   ['match_all', matchAll],
+  ['match_bool_prefix', matchBoolPrefix],
   ['match_none', matchNone],
   ['match_phrase', matchPhrase],
+  ['match_phrase_prefix', matchPhrasePrefix],
+  ['multi_match', multiMatch],
   ['prefix', prefix],
+  ['query_string', queryString],
   ['range', range],
+  ['rank_feature', rankFeature],
+  ['regexp', regexp],
+  ['simple_query_string', simpleQueryString],
   ['term', term],
   ['terms', terms],
+  ['wildcard', wildcard],
+  ['wrapper', wrapper],
 ]);
 
 const DEPTH_MAX = 30;

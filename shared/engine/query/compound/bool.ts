@@ -1,11 +1,12 @@
 import { PleiadError } from '#shared/errors/error.js';
 import type { Leaf } from '../../segment/leaf.js';
+import { describe, explainEach, fact } from '../explain.js';
 import { Conjunction } from '../matchers/conjunction.js';
 import { Disjunction } from '../matchers/disjunction.js';
 import type { Filter, Matcher } from '../matchers/matcher.js';
 import { Exclusion, Optional } from '../matchers/optional.js';
 import { objectQuery } from '../parser.js';
-import { everything, type Query } from '../query.js';
+import { everything, type Explanation, type Query } from '../query.js';
 import { minimumShouldMatch } from './minimum-should-match.js';
 
 export const CLAUSES_MAX = 1024;
@@ -20,9 +21,9 @@ export interface Clauses {
 }
 
 export const bool = objectQuery((options, scope) => {
-  const [must, filter, should, mustNot] = ['must', 'filter', 'should', 'must_not'].map((occur) =>
-    options.list(occur).map((clause) => scope.parse(clause)),
-  );
+  const parse = (occur: string): Query[] => options.list(occur).map((clause) => scope.parse(clause));
+  const [must, filter, should] = ['must', 'filter', 'should'].map(parse);
+  const mustNot = scope.context.unnoted(() => parse('must_not'));
   const shouldMin = minimumShouldMatch(options.string('minimum_should_match'), should.length);
   const isPureNegative = must.length + filter.length + should.length === 0;
   const adjustsPureNegative = options.boolean('adjust_pure_negative') ?? true;
@@ -34,7 +35,38 @@ export const bool = objectQuery((options, scope) => {
 export function booleanQuery({ must = [], filter = [], should = [], mustNot = [], shouldMin = 0 }: Clauses): Query {
   checkClauseCount(must.length + filter.length + should.length + mustNot.length);
   const required = Math.max(shouldMin, must.length + filter.length === 0 ? 1 : 0);
-  return { matcher: (leaf) => booleanMatcher(leaf, { must, filter, should, mustNot, shouldMin: required }) };
+  const clauses = { must, filter, should, mustNot, shouldMin: required };
+  return {
+    matcher: (leaf) => booleanMatcher(leaf, clauses),
+    describe: () => describeClauses(clauses, shouldMin),
+    explain: (leaf, doc) => ({
+      description: 'sum of:',
+      details: [...explainEach([...must, ...should], leaf, doc), ...filter.map(explainFilter)],
+    }),
+  };
+}
+
+function describeClauses({ must, filter, should, mustNot }: Required<Clauses>, shouldMin: number): string {
+  const marked = (mark: string, queries: readonly Query[]): string[] =>
+    queries.map((query) => mark + describeClause(query));
+  const text = [...marked('+', must), ...marked('-', mustNot), ...marked('', should), ...marked('#', filter)].join(' ');
+  return shouldMin > 0 ? `(${text})~${shouldMin}` : text;
+}
+
+/** In brackets if it is itself a list of clauses. */
+export function describeClause(query: Query): string {
+  const text = describe(query);
+  let depth = 0;
+  for (const [token] of text.matchAll(/"[^"]*"|^[-+#]|[ ()[\]{}]/g)) {
+    if ('([{'.includes(token)) depth++;
+    else if (')]}'.includes(token)) depth--;
+    else if (depth === 0 && !token.startsWith('"')) return `(${text})`;
+  }
+  return text;
+}
+
+function explainFilter(query: Query): Explanation {
+  return fact(0, 'match on required clause, product of:', [fact(0, '# clause'), fact(1, describe(query))]);
 }
 
 export function checkClauseCount(count: number): void {

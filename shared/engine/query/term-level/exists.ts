@@ -29,11 +29,17 @@ export function existsQuery(pattern: string, scope: Scope): Query {
   const queries = (named.length > 0 ? named : mapping.fieldsMatching(`${pattern}.*`)).map((field) =>
     hasValue(field, scope),
   );
-  return constantQuery(boost, (_, leaf) => anyOf(queries, leaf));
+  return constantQuery(
+    boost,
+    (_, leaf) => anyOf(queries, leaf),
+    () => `ConstantScore(FieldExistsQuery [field=${pattern}])`,
+  );
 }
 
-function hasValue({ name, hasColumn }: FieldType, { context }: Scope): Query {
-  if (!hasColumn) return constantTermQuery(FIELD_NAMES, context.find(FIELD_NAMES, Buffer.from(name)), 1);
+function hasValue({ name, type, hasColumn }: FieldType, { context }: Scope): Query {
+  // The column of a text field is fielddata, which is not worth loading for this.
+  if (!hasColumn || type === 'text')
+    return constantTermQuery(FIELD_NAMES, context.find(FIELD_NAMES, Buffer.from(name)), 1);
   return constantQuery(1, (segment) => {
     const column = segment.column(name);
     return column && new ColumnFilter(column, -Infinity, Infinity);

@@ -3,6 +3,7 @@ import { objectQuery } from '../parser.js';
 import { termSetQuery } from './multi-term.js';
 
 export const ids = objectQuery((options, scope) => {
-  const wanted = (options.strings('values') ?? []).map((id) => Buffer.from(id));
-  return termSetQuery(ID, wanted, scope);
+  const values = options.strings('values') ?? [];
+  const wanted = values.map((id) => Buffer.from(id));
+  return { ...termSetQuery(ID, wanted, scope), describe: () => `${ID}:(${values.join(' ')})` };
 });

@@ -2,8 +2,12 @@ import type { JsonScalar } from '#shared/json/json.js';
 import type { ObjectReader } from '#shared/json/object-reader.js';
 import type { Bounds, FieldType, TermRange, ValueOptions } from '../../mapping/field-type.js';
 import type { NumericRange } from '../../numeric.js';
+import type { Leaf } from '../../segment/leaf.js';
+import type { Segment } from '../../segment/segment.js';
 import type { TermCursor } from '../../segment/terms/term-cursor.js';
+import { cached } from '../filter-cache.js';
 import { ColumnFilter, type ValueTest } from '../matchers/column-filter.js';
+import type { Filter } from '../matchers/matcher.js';
 import { fieldQuery, type Scope } from '../parser.js';
 import { constantQuery, NOTHING, type Query } from '../query.js';
 import { multiTermQuery, type TermWalk } from './multi-term.js';
@@ -37,19 +41,26 @@ function readBounds(options: ObjectReader): Bounds {
 
 export function rangeQuery(name: string, bounds: Bounds, values: ValueOptions, scope: Scope): Query {
   const field = scope.context.field(name);
-  if (field?.numbers !== undefined) return numberRangeQuery(field, field.numbers.range(bounds, values), scope.boost);
+  if (field?.numbers !== undefined) return numberRangeQuery(field, field.numbers.range(bounds, values), scope);
+  if (field?.terms?.textual) scope.context.checkExpensive('[range] queries on [text] or [keyword] fields');
   return field?.terms === undefined ? NOTHING : termRangeQuery(field, field.terms.range(bounds), scope);
 }
 
-export function numberRangeQuery(field: FieldType, { min, max }: NumericRange, score: number): Query {
+export function numberRangeQuery(field: FieldType, { min, max }: NumericRange, { context, boost }: Scope): Query {
   if (min > max) return NOTHING;
   const needsExactValues = typeof min === 'bigint' || typeof max === 'bigint';
   const test: ValueTest = (cursor, index) => cursor.exact(index) >= min && cursor.exact(index) <= max;
-  return constantQuery(score, (segment) => {
+  const describe = (): string => `${field.name}:[${min} TO ${max}]`;
+  const filterOf = (segment: Segment): Filter | undefined => {
     const column = segment.column(field.name);
     if (column === undefined || column.min > Number(max) || column.max < Number(min)) return undefined;
     return new ColumnFilter(column, Number(min), Number(max), needsExactValues ? test : undefined);
-  });
+  };
+  return constantQuery(
+    boost,
+    cached(() => `range ${describe()}`, filterOf, context.shard),
+    describe,
+  );
 }
 
 export function termRangeQuery(field: FieldType, bounds: TermRange, scope: Scope): Query {
@@ -61,13 +72,22 @@ export function termRangeQuery(field: FieldType, bounds: TermRange, scope: Scope
     }
   };
   const byPostings = multiTermQuery(field.name, walk, scope);
-  return constantQuery(scope.boost, (segment, leaf) => {
+  const filterOf = (segment: Segment, leaf: Leaf): Filter | undefined => {
     const terms = segment.terms(field.name);
     const column = terms?.info.shape.ordinals ? segment.column(field.name) : undefined;
     if (terms === undefined || column === undefined) return byPostings.matcher(leaf);
     const { first, end } = ranksOf(terms.cursor(), bounds);
     return end - first > WALKED_TERMS_MAX ? new ColumnFilter(column, first, end - 1) : byPostings.matcher(leaf);
-  });
+  };
+  return constantQuery(scope.boost, filterOf, () => describeTermRange(field, bounds));
+}
+
+function describeTermRange(
+  { name, terms }: FieldType,
+  { lower, upper, includeLower, includeUpper }: TermRange,
+): string {
+  const [from, to] = [lower, upper].map((term) => (term === undefined ? '*' : terms?.display(term)));
+  return `${name}:${includeLower ? '[' : '{'}${from} TO ${to}${includeUpper ? ']' : '}'}`;
 }
 
 /** The terms within the bounds have the ranks `[first, end)`. */

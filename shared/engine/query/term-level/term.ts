@@ -1,17 +1,31 @@
 import type { JsonScalar } from '#shared/json/json.js';
 import { wildcardMatcher } from '#shared/text/wildcard.js';
+import { escapeWildcards } from '../../automaton/wildcard.js';
 import type { FieldType } from '../../mapping/field-type.js';
 import { INDEX } from '../../segment/metadata-fields.js';
 import type { FoundTerm } from '../context.js';
-import { ConstantMatcher } from '../matchers/constant.js';
 import { TermFilter } from '../matchers/filters.js';
-import { TermMatcher } from '../matchers/term.js';
 import { fieldQuery, type Scope } from '../parser.js';
-import { constantQuery, everything, NOTHING, type Query } from '../query.js';
+import { constantQuery, everything, NOTHING, type Query, withBoost } from '../query.js';
+import { normalize, wildcardPattern } from './patterns.js';
 import { numberRangeQuery, termRangeQuery } from './range.js';
+import { patternQuery } from './rewrite.js';
+import { ScoredTerms } from './scored-terms.js';
 
 export const term = fieldQuery('value', (name, options, scope) => {
-  return valueQuery(name, options.scalar('value') ?? options.missing('value'), scope);
+  const value = options.scalar('value') ?? options.missing('value');
+  if (!options.boolean('case_insensitive')) return valueQuery(name, value, scope);
+  // The names of indices are in lower case.
+  if (name === INDEX) return valueQuery(name, String(value).toLowerCase(), scope);
+  const field = scope.context.field(name);
+  if (field === undefined) return NOTHING;
+  if (!field.terms?.textual) {
+    throw scope.context.error(
+      `[${name}] field which is of type [${field.type}], does not support case insensitive term queries`,
+    );
+  }
+  const text = field.analyzer === undefined ? normalize(field, String(value)) : String(value);
+  return patternQuery(field, wildcardPattern(escapeWildcards(text), true, scope), scope);
 });
 
 /** The documents that have exactly `value` in a field of any type. */
@@ -25,26 +39,17 @@ export function valueQuery(name: string, value: JsonScalar, scope: Scope): Query
   }
   if (field?.numbers === undefined) return NOTHING;
   const bounds = { lower: value, upper: value, includeLower: true, includeUpper: true };
-  return numberRangeQuery(field, field.numbers.range(bounds, { nowMs: context.shard.nowMs }), boost);
+  return numberRangeQuery(field, field.numbers.range(bounds, { nowMs: context.shard.nowMs }), scope);
 }
 
-export function termQuery(field: FieldType, bytes: Uint8Array, { context, boost }: Scope): Query {
-  const found = context.find(field.name, bytes);
-  if (found.docFrequency === 0) return NOTHING;
+export function termQuery(field: FieldType, bytes: Uint8Array, scope: Scope): Query {
+  const found = scope.context.find(field.name, bytes);
   // How rare an id or an address is says nothing about a hit.
-  if (field.name.startsWith('_') || field.type === 'ip') return constantTermQuery(field.name, found, boost);
-  const bm25 = context.bm25(field.name);
-  const weight = bm25.weight(bm25.idf(found.docFrequency), boost);
-  return {
-    matcher({ segment, ordinal }) {
-      const entry = found.entries[ordinal];
-      const terms = segment.terms(field.name);
-      if (entry === undefined || terms === undefined) return undefined;
-      const { frequencies, norms } = terms.info.shape;
-      if (frequencies || norms) return new TermMatcher(terms, entry, bm25, weight);
-      return new ConstantMatcher(segment.workspace.kernels, new TermFilter(terms, entry), bm25.score(weight, 1, 1));
-    },
-  };
+  if (!field.name.startsWith('_') && field.type !== 'ip') {
+    return new ScoredTerms(field, [bytes], [found], found.docFrequency, scope);
+  }
+  const describe = (): string => withBoost(`${field.name}:${field.terms?.display(bytes)}`, scope.boost);
+  return { ...constantTermQuery(field.name, found, scope.boost), describe };
 }
 
 export function constantTermQuery(field: string, { entries }: FoundTerm, score: number): Query {

@@ -31,19 +31,27 @@ export function valuesQuery(name: string, values: readonly JsonScalar[], scope: 
   if (name === INDEX)
     return values.map((value) => valueQuery(name, value, scope)).find((query) => query !== NOTHING) ?? NOTHING;
   const field = scope.context.field(name);
-  if (field?.terms !== undefined) return anyOf(termQueries(field, field.terms, values, scope), scope);
-  return field?.numbers === undefined ? NOTHING : anyOf(numberQueries(field, field.numbers, values, scope), scope);
-}
-
-function anyOf(should: Query[], { boost }: Scope): Query {
-  const any = booleanQuery({ should });
-  return constantQuery(boost, (_, leaf) => any.matcher(leaf));
+  const anyOf = (should: Query[]): Query => {
+    const any = booleanQuery({ should });
+    return constantQuery(
+      scope.boost,
+      (_, leaf) => any.matcher(leaf),
+      () => `${name}:(${values.join(' ')})`,
+    );
+  };
+  if (field?.terms !== undefined) return anyOf(termQueries(field, field.terms, values, scope));
+  return field?.numbers === undefined ? NOTHING : anyOf(numberQueries(field, field.numbers, values, scope));
 }
 
 /** One query for the values that are terms, and one for each that stands for a range. */
 function termQueries(field: FieldType, codec: TermCodec, values: readonly JsonScalar[], scope: Scope): Query[] {
   const exact = values.map((value) => codec.exact(value));
   const single = exact.filter((term) => term instanceof Uint8Array);
+  const { context, boost } = scope;
+  if (context.notes !== undefined) {
+    for (const term of single)
+      context.notes.push({ kind: 'term', field: field.name, term: codec.display(term), boost });
+  }
   const ranges = exact.flatMap((term) => (term instanceof Uint8Array ? [] : [termRangeQuery(field, term, scope)]));
   return [termSetQuery(field.name, single, scope), ...ranges];
 }
@@ -62,5 +70,5 @@ function numberQueries(field: FieldType, codec: NumberCodec, values: readonly Js
     const column = wanted.size === 0 ? undefined : segment.column(field.name);
     return column && new ColumnFilter(column, rounded[0], rounded[rounded.length - 1], test);
   });
-  return [single, ...ranges.filter(({ min, max }) => min < max).map((range) => numberRangeQuery(field, range, 1))];
+  return [single, ...ranges.filter(({ min, max }) => min < max).map((range) => numberRangeQuery(field, range, scope))];
 }
