@@ -11,8 +11,10 @@ export function spliceHit(reply: Splice, hit: Hit): void {
   if (hit.seqNo !== undefined) reply.text(`,"_seq_no":${hit.seqNo},"_primary_term":${hit.primaryTerm ?? 0}`);
   reply.text(`,"_score":${encodeScore(hit.score)}`);
   if (hit.routing !== undefined) reply.text(`,"_routing":${JSON.stringify(hit.routing)}`);
+  if (hit.ignored !== undefined) reply.text(`,"_ignored":${hit.ignored}`);
   if (hit.source !== undefined) reply.text(',"_source":').bytes(hit.source);
   if (hit.fields !== undefined) reply.text(`,"fields":${hit.fields}`);
+  if (hit.highlight !== undefined) reply.text(`,"highlight":${hit.highlight}`);
   if (hit.sort.length > 0) reply.text(`,"sort":[${hit.sort.map((value) => encodeSortValue(value, hit)).join()}]`);
   if (hit.innerHits !== undefined) reply.text(`,"inner_hits":${hit.innerHits}`);
   reply.text('}');

@@ -1,5 +1,18 @@
+import { highlight } from '../highlight/highlight.js';
+import { collapseValue } from './collapse-value.js';
+import { columnFields } from './column-fields.js';
 import type { HitPart } from './hit-part.js';
+import { ignoredFields } from './ignored-fields.js';
+import { sourceFields } from './source-fields.js';
 import { storedDocument } from './stored-document.js';
 import { versions } from './versions.js';
 
-export const HIT_PARTS: readonly HitPart[] = [storedDocument, versions];
+export const HIT_PARTS: readonly HitPart[] = [
+  storedDocument,
+  versions,
+  highlight,
+  columnFields,
+  sourceFields,
+  ignoredFields,
+  collapseValue,
+];

@@ -1,17 +1,18 @@
-import { illegalArgument } from '#shared/errors/common.js';
-import { shardSettings } from '#shared/settings/shard-settings.js';
+import type { Json } from '#shared/json/json.js';
 import { ShardAggregations } from '../aggregation/shard.js';
 import type { ParsedQuery } from '../fetch/hit-part.js';
 import { QueryContext, type SearchableShard } from '../query/context.js';
 import type { Query } from '../query/query.js';
 import { parseQuery } from '../query/registry.js';
-import { resolveKey } from '../sort/resolve-key.js';
+import { chooseRanking } from './choose-ranking.js';
 import { HitCounter } from './hit-counter.js';
+import { checkWindows } from './limits.js';
+import { endingAt, matchAfter, scoringAtLeast, sifted } from './narrowing.js';
 import type { RankedDoc } from './ranking.js';
+import { rescore } from './rescore.js';
 import { forEachLeaf, forEachMatch } from './scan.js';
 import type { SearchSpec } from './search-spec.js';
-import { TopScores } from './top-scores.js';
-import { TopSorted } from './top-sorted.js';
+import { type ShardPosition, sliced } from './slice.js';
 
 /** What `checkpoint` throws when the search's time is up. The search then answers with what it has. */
 export class OutOfTime extends Error {}
@@ -24,66 +25,102 @@ export interface QueryResult {
   readonly ranked: RankedDoc[];
   readonly aggregations: string | undefined;
   readonly timedOut: boolean;
+  readonly terminatedEarly: boolean;
+}
+
+/** What a shard has to know of its part in a search. */
+export interface ShardPart {
+  readonly position: ShardPosition;
+  /** Set for a page of a scroll. `last` is the last hit that the pages before it had from this shard. */
+  readonly page?: { readonly isFirst: boolean; readonly last: RankedDoc | undefined };
+}
+
+const ONLY_SHARD: ShardPart = { position: { number: 0, count: 1 } };
+
+interface Narrowed {
+  readonly matches: Query;
+  readonly hits: Query;
 }
 
 /** It lives in the workspace, so only as long as its scope. */
 export function parseSearch(shard: SearchableShard, spec: SearchSpec): ParsedQuery {
   const context = new QueryContext(shard);
-  return { context, query: parseQuery(spec.query, context) };
+  return { context, json: spec.query, query: parseQuery(boosted(spec.query, shard.boost), context) };
+}
+
+function boosted(query: Json | undefined, boost: number | undefined): Json | undefined {
+  return boost === undefined ? query : { bool: { must: query ?? { match_all: {} }, boost } };
 }
 
 /** Finds, counts and aggregates one shard's matches. It allocates in the caller's workspace scope. */
-export function runQuery({ context, query }: ParsedQuery, spec: SearchSpec): QueryResult {
+export function runQuery(search: ParsedQuery, spec: SearchSpec, part = ONLY_SHARD): QueryResult {
+  const { context, query } = search;
   const { shard } = context;
-  checkResultWindow(shard, spec);
+  checkWindows(shard.settings, spec, part.page !== undefined);
   const counter = new HitCounter(spec.trackTotalHits);
-  const ranking = rankingFor(spec, context, counter);
+  const ranking = chooseRanking(spec, context, counter, part.page?.last);
+  const rescoreQueries = spec.rescore.map((each) => parseQuery(each.query, context));
+  let { matches, hits } = narrow(search, spec, part);
   const aggregations =
     spec.aggregations === undefined ? undefined : new ShardAggregations(spec.aggregations, shard, query);
 
+  let end: number | undefined;
+  let ranked: RankedDoc[] | undefined;
   let timedOut = false;
   try {
+    if (spec.terminateAfter !== undefined) end = matchAfter(shard, hits, spec.terminateAfter);
+    if (end !== undefined) [matches, hits] = [endingAt(matches, end), endingAt(hits, end)];
     // Aggregations need every match and no score, and hits need few matches and their scores. So each has its own pass.
-    if (aggregations !== undefined) aggregate(shard, query, aggregations, counter);
-    else if (ranking === undefined) count(shard, query, counter);
+    const countsAlong = aggregations !== undefined && spec.postFilter === undefined;
+    if (aggregations !== undefined) aggregate(shard, matches, aggregations, countsAlong ? counter : undefined);
+    if (ranking === undefined && !countsAlong) count(shard, hits, counter);
     if (ranking !== undefined)
-      forEachLeaf(ranking.order(shard.leaves), query, (leaf, matcher) => ranking.collect(leaf, matcher));
+      forEachLeaf(ranking.order(shard.leaves), hits, (leaf, matcher) => ranking.collect(leaf, matcher));
+    ranked = ranking?.finish() ?? [];
+    for (const [i, each] of spec.rescore.entries()) ranked = rescore(shard, ranked, each, rescoreQueries[i]);
   } catch (error) {
     if (!(error instanceof OutOfTime)) throw error;
     timedOut = true;
   }
 
-  const ranked = ranking?.finish() ?? [];
-  const maxScore = ranking instanceof TopSorted ? ranking.maxScore : ranked.at(0)?.score;
-  return { total: counter.total, maxScore, ranked, aggregations: aggregations?.finish(), timedOut };
+  ranked ??= ranking?.finish() ?? [];
+  if (spec.rescore.length > 0) ranked = ranked.slice(0, spec.from + spec.size);
+  // Groups are ranked by a sort key, even where the search has no sort to show.
+  if (spec.collapse !== undefined && spec.sort.length === 0) ranked = ranked.map((doc) => ({ ...doc, sort: [] }));
+  return {
+    total: counter.total,
+    maxScore: spec.sort.length > 0 ? ranking?.maxScore : ranked.at(0)?.score,
+    ranked,
+    aggregations: aggregations?.finish(),
+    timedOut,
+    terminatedEarly: end !== undefined,
+  };
 }
 
-function checkResultWindow({ settings }: SearchableShard, { from, size }: SearchSpec): void {
-  const limit = settings.get(shardSettings.resultWindowMax);
-  if (from + size <= limit) return;
-  const problem = `Result window is too large, from + size must be less than or equal to: [${limit}] but was [${from + size}]`;
-  throw illegalArgument(
-    `${problem}. This limit can be set by changing the [${shardSettings.resultWindowMax.key}] index level setting.`,
-  );
+/** What a search aggregates, and what its hits come from. */
+function narrow({ context, query }: ParsedQuery, spec: SearchSpec, { position }: ShardPart): Narrowed {
+  const { slice, minScore, postFilter } = spec;
+  let matches = slice === undefined ? query : sliced(query, slice, context.shard, position);
+  if (minScore !== undefined) matches = scoringAtLeast(matches, minScore);
+  if (postFilter === undefined) return { matches, hits: matches };
+  const filter = parseQuery(postFilter, context);
+  return { matches, hits: sifted(matches, (leaf) => filter.matcher(leaf)) };
 }
 
-function rankingFor(spec: SearchSpec, context: QueryContext, counter: HitCounter): TopScores | TopSorted | undefined {
-  const keys = spec.sort.map((sort) => resolveKey(sort, context));
-  if (spec.size === 0) return undefined;
-  const wanted = spec.from + spec.size;
-  if (keys.length === 0) return new TopScores(context.shard, wanted, counter);
-  return new TopSorted(context.shard, wanted, counter, keys, spec.trackScores);
-}
-
-function aggregate(shard: SearchableShard, query: Query, aggregations: ShardAggregations, counter: HitCounter): void {
+function aggregate(
+  shard: SearchableShard,
+  query: Query,
+  aggregations: ShardAggregations,
+  counter: HitCounter | undefined,
+): void {
   forEachLeaf(shard.leaves, query, (leaf, matcher) => {
     const collect = aggregations.forLeaf(leaf);
     forEachMatch(shard, leaf, matcher, (window, hits) => {
-      counter.add(shard.workspace.kernels.countBits(hits));
+      counter?.add(shard.workspace.kernels.countBits(hits));
       collect(window, hits);
     });
   });
-  counter.close();
+  counter?.close();
   aggregations.endMatches();
 }
 

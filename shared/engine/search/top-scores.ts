@@ -12,6 +12,8 @@ interface Scored {
   score: number;
 }
 
+const FROM_THE_START: Scored = { doc: -1, score: Infinity };
+
 const isWorse = (a: Scored, b: Scored): boolean => a.score < b.score || (a.score === b.score && a.doc > b.doc);
 
 /** The highest scores; of equal ones, the earlier documents. It skips each window whose bound cannot get in. */
@@ -26,6 +28,8 @@ export class TopScores implements Ranking {
     private readonly shard: SearchableShard,
     private readonly size: number,
     private readonly counter: HitCounter,
+    /** Only documents that come after this one are taken. */
+    private readonly after: Scored = FROM_THE_START,
   ) {
     this.hits = shard.workspace.allocateBits();
     this.scores = shard.workspace.allocateScores();
@@ -59,7 +63,7 @@ export class TopScores implements Ranking {
   }
 
   private offer(base: number): void {
-    const { best, size } = this;
+    const { best, size, after } = this;
     const { kernels, selection, u16, f64 } = this.shard.workspace;
     const count = kernels.listBits(this.hits, selection);
     const scores = this.scores >>> 3;
@@ -67,6 +71,7 @@ export class TopScores implements Ranking {
       const doc = u16[(selection >>> 1) + i];
       const score = Math.fround(f64[scores + doc]);
       if (score <= this.floor) continue;
+      if (score > after.score || (score === after.score && base + doc <= after.doc)) continue;
       if (best.size < size) best.push({ doc: base + doc, score });
       else best.replaceTop({ doc: base + doc, score });
       if (best.size === size) this.floor = best.top.score;

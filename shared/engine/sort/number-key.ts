@@ -1,5 +1,6 @@
 import type { SortValue } from '#proto/v1/search.js';
 import { shortestFloat } from '#shared/json/float.js';
+import type { JsonScalar } from '#shared/json/json.js';
 import type { Numeric } from '../numeric.js';
 import type { SortSpec } from '../search/search-spec.js';
 import type { Leaf } from '../segment/leaf.js';
@@ -11,19 +12,27 @@ const LONG_MIN = -(2n ** 63n);
 
 export type Precision = 'whole' | 'single' | 'double';
 
+/** How the numbers of a sort are read from a request and shown in hits. */
+export interface NumberStyle {
+  readonly precision: Precision;
+  /** Without it, a document that has no value gets the type's extreme, which clients see. */
+  readonly missing: Numeric | undefined;
+  read(value: JsonScalar): Numeric;
+  readonly show: ((value: Numeric) => string) | undefined;
+}
+
 export class NumberKey implements SortKey<Numeric> {
   readonly needsScores = false;
   readonly favoursLate: boolean;
-  private readonly sign: number;
-  private readonly missing: Numeric;
+  protected readonly sign: number;
+  protected readonly missing: Numeric;
 
-  /** Without a `missing` value, a document that has none gets the type's extreme, which clients see. */
   constructor(
     private readonly field: string,
-    private readonly spec: SortSpec,
-    private readonly precision: Precision,
-    missing: Numeric | undefined,
+    protected readonly spec: SortSpec,
+    protected readonly style: NumberStyle,
   ) {
+    const { precision, missing } = style;
     this.favoursLate = spec.descending;
     this.sign = spec.descending ? -1 : 1;
     const [lowest, highest] = precision === 'whole' ? [LONG_MIN, LONG_MAX] : [-Infinity, Infinity];
@@ -31,7 +40,8 @@ export class NumberKey implements SortKey<Numeric> {
   }
 
   forLeaf({ segment }: Leaf): LeafKey<Numeric> {
-    const { sign, missing, spec, precision } = this;
+    const { sign, missing, spec } = this;
+    const { precision } = this.style;
     const column = segment.column(this.field);
     const cursor = column?.cursor();
     const missingRank = sign * Number(missing);
@@ -40,6 +50,11 @@ export class NumberKey implements SortKey<Numeric> {
         if (column === undefined) return missingRank;
         const best = sign > 0 ? column.minIn(window) : -column.maxIn(window);
         return column.hasOneEachIn(window) ? best : Math.min(best, missingRank);
+      },
+      worstRank(window) {
+        if (column === undefined) return missingRank;
+        const worst = sign > 0 ? column.maxIn(window) : -column.minIn(window);
+        return column.hasOneEachIn(window) ? worst : Math.max(worst, missingRank);
       },
       load: (window) => cursor?.load(window),
       rank(doc) {
@@ -60,7 +75,14 @@ export class NumberKey implements SortKey<Numeric> {
   }
 
   toWire(value: Numeric): SortValue {
-    if (this.precision === 'whole') return { integer: String(value) };
-    return { real: this.precision === 'single' ? shortestFloat(Number(value)) : Number(value) };
+    const { precision, show } = this.style;
+    if (precision !== 'whole') return { real: precision === 'single' ? shortestFloat(Number(value)) : Number(value) };
+    const integer = String(value);
+    if (show === undefined) return { integer };
+    return { integer, text: value === LONG_MIN || value === LONG_MAX ? integer : show(value) };
+  }
+
+  parse(value: JsonScalar | null): Numeric {
+    return value === null ? this.missing : this.style.read(value);
   }
 }

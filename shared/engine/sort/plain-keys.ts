@@ -1,7 +1,16 @@
 // The sort keys that need no column.
+import { illegalArgument } from '#shared/errors/common.js';
+import type { JsonScalar } from '#shared/json/json.js';
 import { WINDOW_DOCS } from '../kernels/window.js';
 import type { Leaf } from '../segment/leaf.js';
 import type { SortKey } from './sort-key.js';
+
+/** Reads a number of `search_after`. Hits show an infinite one as a string. */
+export function readReal(value: JsonScalar | null): number {
+  const number = String(value).trim() === '' ? NaN : Number(String(value));
+  if (Number.isNaN(number)) throw illegalArgument(`[${value}] is not a number`);
+  return number;
+}
 
 export function scoreKey(descending: boolean): SortKey<number> {
   const sign = descending ? -1 : 1;
@@ -20,18 +29,22 @@ export function scoreKey(descending: boolean): SortKey<number> {
     },
     compare: (a, b) => sign * (a - b),
     toWire: (real) => ({ real }),
+    parse: (value) => Math.fround(readReal(value)),
   };
 }
 
-export function docKey(descending: boolean): SortKey<number> {
+/** Documents are numbered from `origin`. */
+export function docKey(descending: boolean, origin = 0): SortKey<number> {
   const sign = descending ? -1 : 1;
   return {
     needsScores: false,
     favoursLate: descending,
-    forLeaf({ base }) {
+    forLeaf(leaf) {
+      const base = origin + leaf.base;
       let first = base;
       return {
         bestRank: (window) => sign * (base + (descending ? window + 1 : window) * WINDOW_DOCS),
+        worstRank: (window) => sign * (base + (descending ? window : window + 1) * WINDOW_DOCS),
         load: (window) => void (first = base + window * WINDOW_DOCS),
         rank: (doc) => sign * (first + doc),
         value: (doc) => first + doc,
@@ -40,6 +53,7 @@ export function docKey(descending: boolean): SortKey<number> {
     },
     compare: (a, b) => sign * (a - b),
     toWire: (doc) => ({ integer: String(doc) }),
+    parse: readReal,
   };
 }
 
@@ -61,5 +75,6 @@ export function textKey(descending: boolean, textOf: (leaf: Leaf, doc: number) =
     },
     compare: (a, b) => (descending ? b.compare(a) : a.compare(b)),
     toWire: (term) => ({ term, text: term.toString() }),
+    parse: (value) => Buffer.from(String(value ?? '')),
   };
 }

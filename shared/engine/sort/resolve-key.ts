@@ -4,17 +4,23 @@ import type { FieldType } from '../mapping/field-type.js';
 import type { QueryContext } from '../query/context.js';
 import type { SortSpec } from '../search/search-spec.js';
 import { ID, INDEX } from '../segment/metadata-fields.js';
-import { NumberKey, type Precision } from './number-key.js';
+import { ComputedKey } from './computed-key.js';
+import { GeoDistanceKey } from './geo-distance-key.js';
+import { NumberKey } from './number-key.js';
+import { noFormats, numberStyle } from './number-style.js';
 import { docKey, scoreKey, textKey } from './plain-keys.js';
 import type { SortKey } from './sort-key.js';
 import { TermKey } from './term-key.js';
 
 export function resolveKey(spec: SortSpec, context: QueryContext): SortKey {
+  if (spec.geo !== undefined) return new GeoDistanceKey(spec, spec.geo, context.shard);
   switch (spec.field) {
     case '_score':
       return scoreKey(spec.descending);
     case '_doc':
       return docKey(spec.descending);
+    case '_shard_doc':
+      return docKey(spec.descending, (context.shard.place ?? 0) * 2 ** 32);
     case ID:
       return textKey(spec.descending, ({ segment }, doc) => segment.stored().document(doc).id);
     case INDEX:
@@ -32,19 +38,21 @@ function standIn({ field, unmappedType: type }: SortSpec, context: QueryContext)
   return made;
 }
 
-function fieldKey(field: FieldType, spec: SortSpec, { shard: { nowMs } }: QueryContext): SortKey {
+function fieldKey(field: FieldType, spec: SortSpec, context: QueryContext): SortKey {
+  if (field.precise !== undefined) return fieldKey(field.precise, spec, context);
+  const { shard } = context;
   const { name, type, numbers, terms } = field;
-  const missing = spec.missing === '_first' || spec.missing === '_last' ? undefined : spec.missing;
+  const picksOne = spec.mode === 'min' || spec.mode === 'max';
   if (field.hasColumn && numbers !== undefined) {
-    const precision: Precision =
-      numbers.kind !== 'real' ? 'whole' : type.endsWith('float') && type !== 'scaled_float' ? 'single' : 'double';
-    return new NumberKey(name, spec, precision, missing === undefined ? undefined : numbers.parse(missing, { nowMs }));
+    const style = numberStyle(field, numbers, spec, shard);
+    const isAsStored = picksOne && (spec.numericType ?? type) === type;
+    return isAsStored ? new NumberKey(name, spec, style) : new ComputedKey(field, spec, style);
   }
   if (field.hasColumn && terms !== undefined) {
-    const term = missing === undefined ? undefined : terms.exact(missing);
-    if (term === undefined || term instanceof Uint8Array)
-      return new TermKey(name, spec, (bytes) => terms.display(bytes), term);
-    throw illegalArgument(`[missing] must be one value, not [${missing}]`);
+    if (!picksOne) throw illegalArgument('we only support AVG, MEDIAN and SUM on number based fields');
+    if (spec.format !== undefined) throw noFormats(field);
+    if (spec.numericType === undefined) return new TermKey(name, spec, terms);
+    throw illegalArgument(`[numeric_type] option cannot be set on a non-numeric field, got ${type}`);
   }
   throw illegalArgument(
     type === 'text'

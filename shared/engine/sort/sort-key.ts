@@ -1,4 +1,5 @@
 import type { SortValue } from '#proto/v1/search.js';
+import type { JsonScalar } from '#shared/json/json.js';
 import type { Scores } from '../kernels/kernels.js';
 import type { Leaf } from '../segment/leaf.js';
 
@@ -15,12 +16,16 @@ export interface SortKey<Value = unknown> {
   /** Negative if `a` comes first. */
   compare(a: Value, b: Value): number;
   toWire(value: Value): SortValue;
+  /** Reads a value as a hit shows it, for `search_after`. */
+  parse(value: JsonScalar | null): Value;
 }
 
 /** A lower rank comes first. Equal ranks stand for equal values if they are safe integers. */
 export interface LeafKey<Value = unknown> {
   /** No document of the window has a lower rank. */
   bestRank(window: number): number;
+  /** None has a higher one. With this, a later page skips the windows that earlier ones have used up. */
+  worstRank?(window: number): number;
   /** Turns to a window, from whose start the documents below are numbered. */
   load(window: number): void;
   rank(doc: number): number;

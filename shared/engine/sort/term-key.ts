@@ -1,5 +1,8 @@
 import type { SortValue } from '#proto/v1/search.js';
+import { illegalArgument } from '#shared/errors/common.js';
+import type { JsonScalar } from '#shared/json/json.js';
 import { asBuffer } from '../encoding/byte-reader.js';
+import type { TermCodec } from '../mapping/field-type.js';
 import type { SortSpec } from '../search/search-spec.js';
 import type { Leaf } from '../segment/leaf.js';
 import type { LeafKey, SortKey } from './sort-key.js';
@@ -13,13 +16,14 @@ export class TermKey implements SortKey<Term> {
   readonly needsScores = false;
   readonly favoursLate: boolean;
   private readonly sign: number;
+  private readonly missing: Term;
 
   constructor(
     private readonly field: string,
     private readonly spec: SortSpec,
-    private readonly display: (term: Uint8Array) => string,
-    private readonly missing: Term,
+    private readonly codec: TermCodec,
   ) {
+    this.missing = spec.missing === '_first' || spec.missing === '_last' ? undefined : this.parse(spec.missing);
     this.favoursLate = spec.descending;
     this.sign = spec.descending ? -1 : 1;
   }
@@ -63,6 +67,12 @@ export class TermKey implements SortKey<Term> {
   }
 
   toWire(term: Term): SortValue {
-    return term === undefined ? {} : { term: asBuffer(term), text: this.display(term) };
+    return term === undefined ? {} : { term: asBuffer(term), text: this.codec.display(term) };
+  }
+
+  parse(value: JsonScalar | null): Term {
+    const term = value === null ? undefined : this.codec.exact(value);
+    if (term === undefined || term instanceof Uint8Array) return term;
+    throw illegalArgument(`a sort takes one value, not the range [${value}]`);
   }
 }
