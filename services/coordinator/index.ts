@@ -1,3 +1,4 @@
+import { ContextKind } from '#proto/internal/data.js';
 import { ClusterServiceDefinition } from '#proto/v1/cluster.js';
 import { DocumentServiceDefinition } from '#proto/v1/documents.js';
 import { IndexServiceDefinition } from '#proto/v1/indices.js';
@@ -8,6 +9,9 @@ import type { CoordinatorContext } from './context.js';
 import { createIndexService } from './indices/service.js';
 import { getDocuments } from './read/get.js';
 import { ShardReader } from './read/shard-reader.js';
+import { closeSearches } from './search/held-search.js';
+import { openPointInTime } from './search/point-in-time.js';
+import { continueScroll } from './search/scroll.js';
 import { search } from './search/search.js';
 import { BulkWriter } from './write/bulk-writer.js';
 
@@ -24,6 +28,12 @@ export function startCoordinator(context: CoordinatorContext): { stats(): Partia
     bulk: (request) => writer.bulk(request),
     get: (request, call) => getDocuments(context, reader, request, call),
   });
-  transport.serve(SearchServiceDefinition, { search: (request, call) => search(context, reader, request, call) });
+  transport.serve(SearchServiceDefinition, {
+    search: (request, call) => search(context, reader, request, call),
+    scroll: (request, call) => continueScroll(context, reader, request, call),
+    closeScrolls: (request) => closeSearches(context, reader, ContextKind.SCROLL, request),
+    openPointInTime: (request, call) => openPointInTime(context, reader, request, call),
+    closePointsInTime: (request) => closeSearches(context, reader, ContextKind.POINT_IN_TIME, request),
+  });
   return { stats: () => ({ indexingPressure: writer.pressure() }) };
 }

@@ -40,9 +40,12 @@ export async function openDataNode(
   const shards = new Shards(context, shardsPath);
   await shards.load();
 
-  const searcher = new Searcher(runtime);
+  const searcher = new Searcher(context, shards);
   const pressure = { primary: new Pressure(), replica: new Pressure() };
-  const unsubscribe = view.subscribe(() => shards.apply(view.state));
+  const unsubscribe = view.subscribe(() => {
+    shards.apply(view.state);
+    searcher.forgetClosedShards();
+  });
   transport.serve(DataServiceDefinition, createDataService(context, shards, searcher, pressure.primary));
   transport.serve(ReplicationServiceDefinition, createReplicationService(runtime.clock, shards, pressure.replica));
   return {

@@ -1,6 +1,7 @@
 import type { DataServiceDefinition } from '#proto/internal/data.js';
 import type { Service } from '#shared/rpc/service.js';
 import type { DataContext } from './context.js';
+import { fieldSizes } from './read/field-sizes.js';
 import { getDocuments } from './read/get.js';
 import type { Searcher } from './read/searcher.js';
 import { bytesOnDisk, shardStats } from './read/shard-stats.js';
@@ -24,9 +25,22 @@ export function createDataService(
 
     get: async (request) => ({ documents: await getDocuments(await shards.find(request.target), request) }),
 
-    query: async (request, call) => searcher.query(await shards.find(request.target), request, call?.cancellation),
+    survey: (request, call) => searcher.survey(request, call?.cancellation),
 
-    fetch: async (request) => ({ hits: await searcher.fetch(request) }),
+    query: (request, call) => searcher.query(request, call?.cancellation),
+
+    fetch: async (request, call) => ({ hits: await searcher.fetch(request, call?.cancellation) }),
+
+    openContext: async ({ target, kind, keepAliveMs }) => ({
+      id: searcher.held.open(await shards.find(target), kind, keepAliveMs),
+    }),
+
+    releaseContexts: async (request) => ({ count: searcher.held.release(request) }),
+
+    async clearRequestCache(target) {
+      searcher.cache.clear(await shards.find(target));
+      return {};
+    },
 
     async refresh(target) {
       await (await shards.find(target)).activeEngine().refresh();
@@ -35,7 +49,7 @@ export function createDataService(
 
     async flush({ target, force, skipIfOngoing }) {
       const { flusher } = (await shards.find(target)).activeEngine();
-      if (!(skipIfOngoing && flusher.isFlushing)) await flusher.flush(force);
+      if (!(skipIfOngoing && flusher.isFlushing)) await flusher.flushAsAsked(force);
       return {};
     },
 
@@ -51,7 +65,8 @@ export function createDataService(
       const wanted = [...shards.open.values()].filter(
         ({ id }) => indexUuids.length === 0 || indexUuids.includes(id.indexUuid),
       );
-      return { shards: wanted.map(shardStats) };
+      const reports = wanted.map(async (shard) => ({ ...shardStats(shard), ...(await fieldSizes(shard)) }));
+      return { shards: await Promise.all(reports) };
     },
 
     listStores: async ({ indexUuids }) => ({ copies: await shards.stored(indexUuids) }),

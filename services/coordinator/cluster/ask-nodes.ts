@@ -1,7 +1,7 @@
 import type { Node } from '#proto/internal/state.js';
 import type { NodeFailure } from '#proto/v1/indices.js';
 import { toFailure } from '#shared/errors/error.js';
-import { boundedMap } from '../bounded-map.js';
+import { boundedMap } from '#shared/runtime/bounded-map.js';
 
 const CONCURRENT_NODES_MAX = 64;
 

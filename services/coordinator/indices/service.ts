@@ -8,7 +8,7 @@ import { listSearchShards } from './search-shards.js';
 import { selectIndices } from './select.js';
 import { gatherStats } from './stats.js';
 import { listStores } from './stores.js';
-import { flush, forceMerge, refresh } from './upkeep.js';
+import { clearCache, flush, forceMerge, refresh } from './upkeep.js';
 
 export function createIndexService(context: CoordinatorContext): Service<typeof IndexServiceDefinition> {
   return {
@@ -25,6 +25,7 @@ export function createIndexService(context: CoordinatorContext): Service<typeof 
 
     analyze: (request) => analyzeText(context.view, request),
     refresh: (request) => refresh(context, request),
+    clearCache: (request) => clearCache(context, request),
     flush: (request) => flush(context, request),
     forceMerge: (request) => forceMerge(context, request),
     stats: (request) => gatherStats(context, request),

@@ -1,13 +1,13 @@
-// Refresh, flush and force merge: the same order to every copy of some indices.
+// Refresh, flush, force merge and the like: the same order to every copy of some indices.
 import { DataServiceDefinition, type ShardTarget } from '#proto/internal/data.js';
 import type { IndexState } from '#proto/internal/state.js';
 import type { ShardCounts } from '#proto/v1/common.js';
-import type { FlushRequest, ForceMergeRequest, RefreshRequest } from '#proto/v1/indices.js';
+import type { ClearCacheRequest, FlushRequest, ForceMergeRequest, RefreshRequest } from '#proto/v1/indices.js';
 import { resolveIndices } from '#shared/cluster/index-names.js';
 import { validationFailed } from '#shared/errors/common.js';
 import { hasType, toFailure } from '#shared/errors/error.js';
 import type { Service } from '#shared/rpc/service.js';
-import { boundedMap } from '../bounded-map.js';
+import { boundedMap } from '#shared/runtime/bounded-map.js';
 import type { CoordinatorContext } from '../context.js';
 import { awaitFirstState } from '../readiness.js';
 import { copiesOf, selectIndices } from './select.js';
@@ -21,6 +21,12 @@ export async function refresh(context: CoordinatorContext, request: RefreshReque
   await awaitFirstState(context.view);
   const indices = resolveIndices(context.view.state, request.indices);
   return orderCopies(context, indices, (data, target) => data.refresh(target));
+}
+
+export async function clearCache(context: CoordinatorContext, request: ClearCacheRequest): Promise<ShardCounts> {
+  await awaitFirstState(context.view);
+  const indices = selectIndices(context.view.state, request.indices, 'metadata_write');
+  return orderCopies(context, indices, (data, target) => data.clearRequestCache(target));
 }
 
 export async function flush(context: CoordinatorContext, request: FlushRequest): Promise<ShardCounts> {

@@ -6,7 +6,7 @@ import { shardIdOf } from '#shared/cluster/shards.js';
 import { illegalArgument, indexNotFound, validationFailed } from '#shared/errors/common.js';
 import { toFailure } from '#shared/errors/error.js';
 import type { Call } from '#shared/rpc/service.js';
-import { boundedMap } from '../bounded-map.js';
+import { boundedMap } from '#shared/runtime/bounded-map.js';
 import type { CoordinatorContext } from '../context.js';
 import { requiresRouting, routingMissing } from '../document-routing.js';
 import { awaitFirstState } from '../readiness.js';

@@ -64,6 +64,25 @@ export class ShardReader {
     }
   }
 
+  /** For a snapshot that one node holds. Never rejects. */
+  async readOn<Value>(
+    nodeId: string,
+    shard: ShardId,
+    ask: (data: DataService, target: ShardTarget) => Promise<Value>,
+  ): Promise<ShardAnswer<Value> | ShardRefusal> {
+    const { nodes, version } = this.context.view.state;
+    const node = nodes.get(nodeId);
+    if (node === undefined) {
+      const reason = `No search context found: node [${nodeId}], which held it, has left the cluster`;
+      return { shard, node, error: new PleiadError(404, 'search_context_missing_exception', reason) };
+    }
+    try {
+      return { shard, node, value: await ask(this.dataOn(node), { shard, stateVersion: version }) };
+    } catch (thrown) {
+      return { shard, node, error: asPleiadError(thrown) };
+    }
+  }
+
   private copiesInOrder(group: ShardGroup, shard: ShardId, { nodeIds, isExclusive, seed }: Preference): ShardCopy[] {
     let copies = group.copies.filter(isActive);
     if (copies.length > 1) {

@@ -1,11 +1,10 @@
 import type { RankedDoc, ShardQueryResponse } from '#proto/internal/data.js';
 import type { Hit } from '#proto/v1/search.js';
 import { asPleiadError } from '#shared/errors/error.js';
-import { boundedMap } from '../bounded-map.js';
+import { boundedMap } from '#shared/runtime/bounded-map.js';
 import type { ShardAnswer, ShardReader, ShardRefusal } from '../read/shard-reader.js';
 import type { Winner } from './merge-hits.js';
-
-export const CONCURRENT_SHARDS_MAX = 64;
+import type { Plan } from './plan.js';
 
 export type Queried = ShardAnswer<ShardQueryResponse>;
 
@@ -15,26 +14,28 @@ export interface Fetched {
   readonly refusals: ShardRefusal[];
 }
 
-/** Loads the winners, and releases every context. It cannot be cancelled, since that would leave some held. */
+/** Loads the winners, and releases every context. */
 export async function fetchHits(
   reader: ShardReader,
   queried: readonly Queried[],
   winners: readonly Winner[],
-  timeoutMs: number | undefined,
+  { concurrency, timeoutMs, cancellation }: Plan,
 ): Promise<Fetched> {
   const wanted = queried.map((answer) => ({ answer, docs: [] as RankedDoc[] }));
   for (const { source, doc } of winners) wanted[source].docs.push(doc);
 
   const refusals: ShardRefusal[] = [];
-  const loaded = await boundedMap(wanted, CONCURRENT_SHARDS_MAX, async ({ answer, docs }): Promise<Hit[]> => {
+  const loaded = await boundedMap(wanted, concurrency, async ({ answer, docs }): Promise<Hit[]> => {
     const { shard, node, value } = answer;
     if (docs.length === 0 || value.contextId === undefined) {
       release(reader, answer);
       return [];
     }
     try {
-      return (await reader.dataOn(node).fetch({ contextId: value.contextId, docs }, { timeoutMs })).hits;
+      return (await reader.dataOn(node).fetch({ contextId: value.contextId, docs }, { timeoutMs, cancellation })).hits;
     } catch (error) {
+      // The call may have been cancelled before it reached the node.
+      release(reader, answer);
       refusals.push({ shard, node, error: asPleiadError(error) });
       return [];
     }

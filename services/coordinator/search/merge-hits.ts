@@ -12,14 +12,20 @@ export interface Winner {
 /** The requested page of the shards' rankings. Ties go to the earlier ranking, then to the earlier place in it. */
 export function mergeHits(
   rankings: readonly (readonly RankedDoc[])[],
-  { sort, from, size }: Pick<SearchSpec, 'sort' | 'from' | 'size'>,
+  { sort, from, size, collapse }: Pick<SearchSpec, 'sort' | 'from' | 'size' | 'collapse'>,
 ): Winner[] {
   const candidates: Winner[] = [];
   rankings.forEach((ranking, source) => ranking.forEach((doc) => candidates.push({ source, doc })));
   // The sort is stable, and merges the runs that it finds.
   if (sort.length === 0) candidates.sort((a, b) => (b.doc.score ?? 0) - (a.doc.score ?? 0));
   else candidates.sort((a, b) => compareDocs(a.doc, b.doc, sort));
-  return candidates.slice(from, from + size);
+  return (collapse === undefined ? candidates : firstOfEachGroup(candidates)).slice(from, from + size);
+}
+
+function firstOfEachGroup(candidates: readonly Winner[]): Winner[] {
+  const firsts = new Map<string | undefined, Winner>();
+  for (const candidate of candidates) if (!firsts.has(candidate.doc.group)) firsts.set(candidate.doc.group, candidate);
+  return [...firsts.values()];
 }
 
 function compareDocs(a: RankedDoc, b: RankedDoc, sort: readonly SortSpec[]): number {

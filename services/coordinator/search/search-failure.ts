@@ -1,4 +1,4 @@
-import type { ShardFailure } from '#proto/v1/common.js';
+import type { ShardCounts, ShardFailure } from '#proto/v1/common.js';
 import { cancelled } from '#shared/errors/common.js';
 import { hasType, PleiadError, toFailure } from '#shared/errors/error.js';
 import type { Cancellation } from '#shared/rpc/service.js';
@@ -12,7 +12,7 @@ export interface Standard {
 }
 
 /** Throws unless the search can be answered without the shards that refused. */
-export function checkRefusals(phase: 'query' | 'fetch', refusals: readonly ShardRefusal[], standard: Standard): void {
+export function checkRefusals(phase: string, refusals: readonly ShardRefusal[], standard: Standard): void {
   if (standard.cancellation?.cancelled) throw cancelled();
   if (refusals.length === 0) return;
   // Shards are the first to parse the query, but bad syntax is no failure of theirs.
@@ -28,6 +28,11 @@ export function checkRefusals(phase: 'query' | 'fetch', refusals: readonly Shard
     cause,
     failedShards: refusals.map(toShardFailure),
   });
+}
+
+export function countShards(total: number, skipped: number, refusals: readonly ShardRefusal[]): ShardCounts {
+  const failed = refusals.length;
+  return { total, successful: total - failed, skipped, failed, failures: refusals.map(toShardFailure) };
 }
 
 export function toShardFailure({ shard: { index, shard }, node, error }: ShardRefusal): ShardFailure {

@@ -1,146 +1,116 @@
-import type { ShardId } from '#proto/internal/state.js';
-import type { SearchRequest, SearchResponse, TotalHits } from '#proto/v1/search.js';
-import { clusterSettings } from '#shared/cluster/state.js';
+import type { ClusterState } from '#proto/internal/state.js';
+import { IndexSelector } from '#proto/v1/common.js';
+import type { SearchRequest, SearchResponse } from '#proto/v1/search.js';
+import { resolveIndices } from '#shared/cluster/index-names.js';
 import { parseAggregations } from '#shared/engine/aggregation/parse.js';
-import { reduceAggregations, type ReduceOptions } from '#shared/engine/aggregation/reduce.js';
 import { checkQuerySyntax } from '#shared/engine/query/check-syntax.js';
 import { parseSearchBody } from '#shared/engine/search/search-body.js';
 import type { SearchSpec } from '#shared/engine/search/search-spec.js';
-import { hasType } from '#shared/errors/error.js';
+import { parseSuggest } from '#shared/engine/suggest/suggest.js';
+import { illegalArgument, validationFailed } from '#shared/errors/common.js';
 import type { Call } from '#shared/rpc/service.js';
-import { searchSettings } from '#shared/settings/search-settings.js';
-import { boundedMap } from '../bounded-map.js';
 import type { CoordinatorContext } from '../context.js';
-import { parsePreference, type Preference } from '../read/preference.js';
-import type { ShardReader, ShardRefusal } from '../read/shard-reader.js';
+import { parsePreference } from '../read/preference.js';
+import type { ShardReader } from '../read/shard-reader.js';
 import { awaitFirstState } from '../readiness.js';
-import { CONCURRENT_SHARDS_MAX, type Fetched, fetchHits, type Queried, release } from './fetch-phase.js';
-import { mergeHits, type Winner } from './merge-hits.js';
-import { checkRefusals, type Standard, timeExceeded, toShardFailure } from './search-failure.js';
+import { withGroupHits } from './group-hits.js';
+import { CONCURRENT_SHARDS_MAX, type Plan, timeoutOf } from './plan.js';
+import { targetsOfPointInTime } from './point-in-time.js';
+import { queryThenFetch } from './query-then-fetch.js';
+import { reduce } from './reduce.js';
+import { startScroll } from './scroll.js';
 import { selectShards } from './select-shards.js';
-
-/** Shards keep a search's timeout themselves. One that is silent for this much longer is given up on. */
-const TIMEOUT_GRACE_MS = 2000;
-
-interface Plan extends Standard {
-  readonly body: string;
-  readonly spec: SearchSpec;
-  readonly nowMs: number;
-  readonly shards: readonly ShardId[];
-  readonly preference: Preference;
-  readonly timeoutMs: number | undefined;
-}
-
-interface Outcome extends Fetched {
-  readonly queried: readonly Queried[];
-  /** Whether a copy answered the query, and was gone by the time of the fetch. */
-  readonly lostCopy: boolean;
-}
+import { needsSurvey, survey } from './survey-phase.js';
 
 export async function search(
-  { runtime: { clock }, view }: CoordinatorContext,
+  context: CoordinatorContext,
   reader: ShardReader,
   request: SearchRequest,
   call: Call | undefined,
 ): Promise<SearchResponse> {
-  const startMs = clock.elapsed();
+  const { runtime, view } = context;
+  const startMs = runtime.clock.elapsed();
   const spec = parseSearchBody(request.body);
   // A fault in them is the request's, and no shard's.
   if (spec.aggregations !== undefined) parseAggregations(spec.aggregations);
+  if (spec.suggest !== undefined) parseSuggest(spec.suggest);
   if (view.state.version === 0) await awaitFirstState(view);
-  const preference = parsePreference(request.preference, view);
-  const shards = selectShards(view.state, request, preference);
-  if (shards.length === 0) checkQuerySyntax(spec.query);
-  const plan: Plan = {
-    body: request.body,
-    spec,
-    nowMs: Math.floor(clock.now()),
-    shards,
-    preference,
-    timeoutMs: spec.timeoutMs === undefined ? call?.timeoutMs : Math.ceil(spec.timeoutMs) + TIMEOUT_GRACE_MS,
-    shardCount: shards.length,
-    allowsPartial: request.allowPartialResults ?? true,
-    cancellation: call?.cancellation,
-  };
+  const plan = planSearch(context, request, spec, call);
 
-  let outcome = await queryThenFetch(reader, plan);
-  // Document numbers mean nothing to another copy, so the only way to turn to one is to start again.
-  if (outcome.lostCopy) outcome = await queryThenFetch(reader, plan);
-  checkRefusals('fetch', outcome.refusals, plan);
-
-  const bucketsMax = clusterSettings(view.state).get(searchSettings.bucketsMax);
-  const response = reduce(plan, outcome, { typedKeys: request.typedKeys, bucketsMax });
-  if (response.timedOut && !plan.allowsPartial) throw timeExceeded();
-  response.tookMs = Math.floor(clock.elapsed() - startMs);
+  const response = await (request.scrollMs === undefined ? searchOnce : startScroll)(context, reader, plan, request);
+  if (spec.collapse?.innerHits.length) {
+    const searchGroup = (body: string): Promise<SearchResponse> => search(context, reader, { ...request, body }, call);
+    response.hits = await withGroupHits(view.state, plan, response.hits, searchGroup);
+  }
+  response.pitId = spec.pit?.id;
+  response.tookMs = Math.floor(runtime.clock.elapsed() - startMs);
   return response;
 }
 
-async function queryThenFetch(reader: ShardReader, plan: Plan): Promise<Outcome> {
-  const { body, nowMs, shards, timeoutMs } = plan;
-  const call: Call = { timeoutMs, cancellation: plan.cancellation };
-  const fetch = shards.length === 1;
-  const answers = await boundedMap(shards, CONCURRENT_SHARDS_MAX, (shard) =>
-    reader.read(shard, plan.preference, call, (data, target) => data.query({ target, body, nowMs, fetch }, call)),
-  );
-  const queried = answers.filter((answer) => 'value' in answer);
-  const refusals = answers.filter((answer) => 'error' in answer);
-  const winners = chooseWinners(reader, plan, queried, refusals);
-  if (fetch) return { queried, hits: queried[0].value.hits, refusals, lostCopy: false };
-
-  const fetched = await fetchHits(reader, queried, winners, timeoutMs);
-  const lostCopy = fetched.refusals.some(({ error }) => error.status === 503 || error.status === 404);
-  return { queried, hits: fetched.hits, refusals: [...refusals, ...fetched.refusals], lostCopy };
+async function searchOnce(
+  context: CoordinatorContext,
+  reader: ShardReader,
+  whole: Plan,
+  request: SearchRequest,
+): Promise<SearchResponse> {
+  const plan = needsSurvey(whole, request) ? await survey(reader, whole, request) : whole;
+  let outcome = await queryThenFetch(reader, plan);
+  // Document numbers mean nothing to another copy, so the only way to turn to one is to start again.
+  if (outcome.lostCopy) outcome = await queryThenFetch(reader, plan);
+  return reduce(context, plan, outcome, request.typedKeys);
 }
 
-/** If the search ends here, its contexts are released. */
-function chooseWinners(reader: ShardReader, plan: Plan, queried: Queried[], refusals: ShardRefusal[]): Winner[] {
-  try {
-    checkRefusals('query', refusals, plan);
-    return mergeHits(
-      queried.map(({ value }) => value.ranked),
-      plan.spec,
-    );
-  } catch (error) {
-    for (const answer of queried) release(reader, answer);
-    throw error;
-  }
-}
-
-function reduce(
-  { spec, shardCount }: Plan,
-  { queried, hits, refusals }: Outcome,
-  options: ReduceOptions,
-): SearchResponse {
-  let matches = 0;
-  let maxScore: number | undefined;
-  let timedOut = refusals.some(({ error }) => hasType(error, 'receive_timeout_transport_exception'));
-  const partials: string[] = [];
-  for (const { value } of queried) {
-    matches += value.total;
-    timedOut ||= value.timedOut;
-    if (value.maxScore !== undefined) maxScore = Math.max(maxScore ?? -Infinity, value.maxScore);
-    if (value.aggregations !== undefined) partials.push(value.aggregations);
-  }
-
-  const failed = refusals.length;
-  const hasAggregations = spec.aggregations !== undefined && partials.length > 0;
+function planSearch(
+  context: CoordinatorContext,
+  request: SearchRequest,
+  spec: SearchSpec,
+  call: Call | undefined,
+): Plan {
+  const { runtime, view } = context;
+  const preference = parsePreference(request.preference, view);
+  const targets =
+    spec.pit === undefined
+      ? selectShards(view.state, request, preference).map((shard) => ({ shard }))
+      : targetsOfPointInTime(context, request, spec.pit);
+  if (targets.length === 0) checkQuerySyntax(spec.query);
+  checkOptions(request, spec, targets.length);
   return {
-    tookMs: 0,
-    timedOut,
-    shards: {
-      total: shardCount,
-      successful: shardCount - failed,
-      skipped: 0,
-      failed,
-      failures: refusals.map(toShardFailure),
-    },
-    total: totalOf(matches, spec.trackTotalHits),
-    maxScore,
-    hits,
-    aggregations: hasAggregations ? reduceAggregations(spec.aggregations, partials, options) : undefined,
+    body: request.body,
+    spec,
+    nowMs: Math.floor(runtime.clock.now()),
+    timeoutMs: timeoutOf(spec, call),
+    targets,
+    preference,
+    concurrency: Math.min(request.maxConcurrentShardRequests ?? Infinity, CONCURRENT_SHARDS_MAX),
+    refusals: [],
+    skipped: 0,
+    keepAliveMs: spec.pit?.keepAliveMs,
+    boosts: spec.indicesBoost.length === 0 ? undefined : resolveBoosts(view.state, request, spec),
+    useCache: request.requestCache ?? (spec.size === 0 ? undefined : false),
+    shardCount: targets.length,
+    allowsPartial: request.allowPartialResults ?? true,
+    cancellation: call?.cancellation,
   };
 }
 
-function totalOf(matches: number, tracked: number): TotalHits | undefined {
-  return tracked < 0 ? undefined : { value: Math.min(matches, tracked), lowerBound: matches > tracked };
+function checkOptions(request: SearchRequest, { slice, pit }: SearchSpec, shardCount: number): void {
+  const { maxConcurrentShardRequests = 1, preFilterShardSize = 1, batchedReduceSize = Infinity } = request;
+  if (slice !== undefined && pit === undefined && request.scrollMs === undefined) {
+    throw validationFailed('[slice] can only be used with [scroll] or [point-in-time] requests');
+  }
+  if (maxConcurrentShardRequests < 1) throw illegalArgument('maxConcurrentShardRequests must be >= 1');
+  if (preFilterShardSize < 1) throw illegalArgument('preFilterShardSize must be >= 1');
+  if (batchedReduceSize < 2) throw illegalArgument('batchedReduceSize must be >= 2');
+  if (batchedReduceSize >= shardCount) return;
+  throw illegalArgument(`a [batched_reduce_size] below the number of shards, [${shardCount}], is not supported`);
+}
+
+function resolveBoosts(state: ClusterState, { indices }: SearchRequest, spec: SearchSpec): Map<string, number> {
+  const boosts = new Map<string, number>();
+  for (const [expression, boost] of spec.indicesBoost) {
+    for (const { name } of resolveIndices(state, IndexSelector.create({ ...indices, expressions: [expression] }))) {
+      if (!boosts.has(name)) boosts.set(name, boost);
+    }
+  }
+  return boosts;
 }

@@ -8,7 +8,11 @@ import type { Preference } from '../read/preference.js';
 import { checkSatisfiable } from '../read/shard-reader.js';
 
 /** In the order that breaks ties between hits: by shard number, then by index name, as in Elasticsearch. */
-export function selectShards(state: ClusterState, request: SearchRequest, preference: Preference): ShardId[] {
+export function selectShards(
+  state: ClusterState,
+  request: Pick<SearchRequest, 'indices' | 'routing'>,
+  preference: Preference,
+): ShardId[] {
   const shards: ShardId[] = [];
   for (const index of resolveIndices(state, request.indices)) {
     checkBlocks(state, index, 'read');

@@ -10,7 +10,7 @@ import { hasType, PleiadError, toFailure } from '#shared/errors/error.js';
 import type { Service } from '#shared/rpc/service.js';
 import { actionSettings } from '#shared/settings/cluster-settings.js';
 import { wildcardMatcher } from '#shared/text/wildcard.js';
-import { boundedMap } from '../bounded-map.js';
+import { boundedMap } from '#shared/runtime/bounded-map.js';
 import type { Bulk } from './bulk.js';
 
 const CONCURRENT_CREATIONS_MAX = 32;

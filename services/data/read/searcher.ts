@@ -1,96 +1,137 @@
-import type { ShardFetchRequest, ShardQueryRequest, ShardQueryResponse } from '#proto/internal/data.js';
-import type { Schema } from '#proto/internal/storage.js';
+import type {
+  ShardFetchRequest,
+  ShardQueryRequest,
+  ShardQueryResponse,
+  ShardSurveyResponse,
+} from '#proto/internal/data.js';
 import type { Hit } from '#proto/v1/search.js';
 import { rejected } from '#shared/errors/common.js';
-import { PleiadError } from '#shared/errors/error.js';
 import type { Cancellation } from '#shared/rpc/service.js';
-import type { Runtime, Timer } from '#shared/runtime/runtime.js';
-import type { LocalShard } from '../shard/local-shard.js';
-import type { SegmentSet } from '../shard/segment-set.js';
-import type { Snapshot } from '../shard/snapshot.js';
-import type { SearchInput } from '../workers/jobs/search.js';
+import { layoutSettings } from '#shared/settings/index-settings.js';
+import { shardSettings } from '#shared/settings/shard-settings.js';
+import type { DataContext } from '../context.js';
+import type { Shards } from '../shards.js';
+import type { QueryInput, SearchInput } from '../workers/jobs/search.js';
 import { unpackHits } from '../workers/packed-hits.js';
+import { HeldContexts, type ScrollProgress } from './held-contexts.js';
+import { contextMissing, OpenContexts } from './open-contexts.js';
+import { RequestCache } from './request-cache.js';
+import { currentView, type ShardView } from './shard-view.js';
 
-const CONTEXT_LIFE_MS = 60_000;
-const CONTEXTS_MAX = 20_000;
+const FETCH_WAIT_MS = 60_000;
+const FETCHES_MAX = 20_000;
+
+type Searched = ShardView & { readonly scroll?: ScrollProgress };
 
 /** What a fetch needs of its query. */
-interface SearchContext {
-  readonly shard: LocalShard;
-  readonly segments: SegmentSet;
-  readonly snapshot: Snapshot;
-  readonly schema: Schema;
-  readonly input: SearchInput;
-}
+type FetchContext = Searched & { readonly input: SearchInput };
 
-/** Runs the two phases of a search on this node's shards, and holds each snapshot from the one to the other. */
+/** Runs the phases of a search on this node's shards, and holds each snapshot from the query to the fetch. */
 export class Searcher {
-  private readonly contexts = new Map<string, SearchContext & { readonly expiry: Timer }>();
-  private readonly prefix: string;
-  private count = 0;
+  readonly held: HeldContexts;
+  readonly cache = new RequestCache();
+  private readonly fetches: OpenContexts<FetchContext>;
 
-  constructor(private readonly runtime: Runtime) {
-    this.prefix = runtime.random.uuid();
+  constructor(
+    private readonly node: Pick<DataContext, 'runtime' | 'view'>,
+    private readonly shards: Shards,
+  ) {
+    this.held = new HeldContexts(node);
+    this.fetches = new OpenContexts(node.runtime);
   }
 
-  async query(
-    shard: LocalShard,
-    { body, nowMs, fetch }: ShardQueryRequest,
-    cancellation: Cancellation | undefined,
-  ): Promise<ShardQueryResponse> {
-    if (this.contexts.size >= CONTEXTS_MAX) throw rejected(`more than [${CONTEXTS_MAX}] searches are waiting to fetch`);
-    const { segments } = shard.activeEngine();
-    const { meters } = shard.context.activity;
-    const schema = shard.context.schema();
-    const input = { index: shard.id.index, body, nowMs, fetch, receivedMs: this.runtime.clock.now() };
-    const snapshot = segments.acquire();
-    try {
-      const output = await meters.queries.measure(() =>
-        segments.run('query', input, snapshot.acquire(), { schema, cancellation }),
+  survey(request: ShardQueryRequest, cancellation: Cancellation | undefined): Promise<ShardSurveyResponse> {
+    return this.withView(request, (view) => {
+      const { segments, snapshot, schema } = view;
+      return segments.run('survey', this.inputOf(view, request), snapshot.acquire(), { schema, cancellation });
+    });
+  }
+
+  async query(request: ShardQueryRequest, cancellation: Cancellation | undefined): Promise<ShardQueryResponse> {
+    if (this.fetches.size >= FETCHES_MAX) throw rejected(`more than [${FETCHES_MAX}] searches are waiting to fetch`);
+    return this.withView(request, async (view) => {
+      const input = this.inputOf(view, request);
+      const { activity } = view.shard.context;
+      const run = (): Promise<ShardQueryResponse> => runQuery(view, input, cancellation);
+      const response = await activity.measureSearch('queries', input.statsGroups, () =>
+        mayCache(view, request) ? this.cache.answer(view, input, run) : run(),
       );
-      const contextId =
-        output.ranked.length === 0 ? undefined : this.keep({ shard, segments, snapshot, schema, input });
-      if (fetch) meters.fetches.add(1, 0);
-      return { ...output, hits: unpackHits(output.hits), contextId };
-    } finally {
-      snapshot.release();
-    }
+      if (request.fetch) activity.countFetch(input.statsGroups);
+      if (request.fetch || response.ranked.length === 0) return response;
+      return { ...response, contextId: this.fetches.keep({ ...view, input }, FETCH_WAIT_MS) };
+    });
   }
 
-  async fetch({ contextId, docs }: ShardFetchRequest): Promise<Hit[]> {
-    const context = this.contexts.get(contextId);
+  async fetch({ contextId, docs }: ShardFetchRequest, cancellation: Cancellation | undefined): Promise<Hit[]> {
     try {
       if (docs.length === 0) return [];
-      if (context === undefined)
-        throw new PleiadError(404, 'search_context_missing_exception', `No search context found for id [${contextId}]`);
-      const { shard, segments, snapshot, schema, input } = context;
-      const { fetches } = shard.context.activity.meters;
-      return unpackHits(
-        await fetches.measure(() => segments.run('fetch', { ...input, docs }, snapshot.acquire(), { schema })),
+      const { shard, segments, snapshot, schema, input, scroll } =
+        this.fetches.find(contextId) ?? contextMissing(contextId);
+      const packed = await shard.context.activity.measureSearch('fetches', input.statsGroups, () =>
+        segments.run('fetch', { ...input, docs }, snapshot.acquire(), { schema, cancellation }),
       );
+      if (scroll !== undefined) scroll.last = docs.at(-1);
+      return unpackHits(packed);
     } finally {
-      this.release(contextId);
+      this.fetches.release(contextId);
     }
+  }
+
+  /** For when the cluster state has changed. */
+  forgetClosedShards(): void {
+    this.held.releaseOfDeletedIndices();
+    this.cache.clearAllBut(this.shards.open.values());
   }
 
   close(): void {
-    for (const id of this.contexts.keys()) this.release(id);
+    this.held.close();
+    this.fetches.releaseWhere(() => true);
   }
 
-  private keep(context: SearchContext): string {
-    const id = `${this.prefix}${this.count++}`;
-    context.snapshot.acquire();
-    context.shard.context.activity.counts.openSearchContexts++;
-    this.contexts.set(id, { ...context, expiry: this.runtime.clock.after(CONTEXT_LIFE_MS, () => this.release(id)) });
-    return id;
+  private async withView<Result>(
+    request: ShardQueryRequest,
+    work: (view: Searched) => Promise<Result>,
+  ): Promise<Result> {
+    const holding = (view: Searched): Promise<Result> => {
+      view.snapshot.acquire();
+      return work(view).finally(() => view.snapshot.release());
+    };
+    const { target, part } = request;
+    if (part?.contextId !== undefined) return this.held.use(part.contextId, part.keepAliveMs, holding);
+    return holding(currentView(await this.shards.find(target)));
   }
 
-  private release(id: string): void {
-    const context = this.contexts.get(id);
-    if (context === undefined) return;
-    this.contexts.delete(id);
-    context.expiry.cancel();
-    context.shard.context.activity.counts.openSearchContexts--;
-    context.snapshot.release();
+  private inputOf({ shard, scroll }: Searched, { body, nowMs, fetch, part }: ShardQueryRequest): QueryInput {
+    const asked: SearchInput = scroll?.first?.input ?? {
+      index: shard.id.index,
+      position: { number: shard.id.shard, count: shard.context.settings().get(layoutSettings.shards) },
+      body,
+      nowMs,
+      place: part?.place,
+      boost: part?.boost,
+      totals: part?.totals,
+      statsGroups: part?.statsGroups ?? [],
+    };
+    const page = scroll && { isFirst: scroll.first === undefined, last: scroll.last };
+    return { ...asked, fetch, receivedMs: this.node.runtime.clock.now(), page };
   }
+}
+
+async function runQuery(
+  view: Searched,
+  input: QueryInput,
+  cancellation: Cancellation | undefined,
+): Promise<ShardQueryResponse> {
+  const { segments, snapshot, schema, scroll } = view;
+  const { last, ...output } = await segments.run('query', input, snapshot.acquire(), { schema, cancellation });
+  const response = { ...output, hits: unpackHits(output.hits) };
+  if (scroll === undefined) return response;
+  scroll.first ??= { input, total: output.total, maxScore: output.maxScore };
+  scroll.last = last ?? scroll.last;
+  return { ...response, total: scroll.first.total, maxScore: scroll.first.maxScore };
+}
+
+function mayCache({ shard }: ShardView, { part }: ShardQueryRequest): boolean {
+  if (part === undefined || part.contextId !== undefined || part.totals !== undefined) return false;
+  return part.useCache ?? shard.context.settings().get(shardSettings.cachesRequests);
 }

@@ -12,6 +12,7 @@ export function shardStats({ id, context, assignment, copy }: LocalShard): Shard
     primary: assignment.primary,
     recovery: { ...copy.recovery },
     ...context.activity.read(),
+    searchGroups: context.activity.readSearchGroups(),
     ...(copy.engine && engineStats(copy.engine)),
   };
 }

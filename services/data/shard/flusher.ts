@@ -53,10 +53,18 @@ export class Flusher {
     return this.pending > 0;
   }
 
-  flush(force: boolean, waitMs = CHECKPOINT_WAIT_MS): Promise<void> {
+  /** A flush that a client asks for is counted even if it finds nothing to commit. */
+  async flushAsAsked(force: boolean): Promise<void> {
+    if (!(await this.flush(force))) this.shard.activity.meters.flushes.add(1, 0);
+  }
+
+  /** Resolves to whether there was a commit. */
+  flush(force: boolean, waitMs = CHECKPOINT_WAIT_MS): Promise<boolean> {
     this.pending++;
     const flushed = this.serial.run(async () => {
-      if (force || this.isStale()) await this.shard.activity.meters.flushes.measure(() => this.commit(waitMs));
+      const commits = force || this.isStale();
+      if (commits) await this.shard.activity.meters.flushes.measure(() => this.commit(waitMs));
+      return commits;
     });
     return flushed.finally(() => this.pending--);
   }

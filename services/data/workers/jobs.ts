@@ -1,12 +1,26 @@
 import type { JobContext } from './job-context.js';
 import { analyze } from './jobs/analyze.js';
 import { findSuperseded, readDocuments, readVersions } from './jobs/lookups.js';
-import { fetch, query } from './jobs/search.js';
+import { fetch, query, survey } from './jobs/search.js';
 import { build, merge } from './jobs/segments.js';
+import { completionSizes, termVectors } from './jobs/terms.js';
 import { update } from './jobs/update.js';
 
 /** Each is a synchronous function whose input and output can cross threads. */
-const jobs = { analyze, build, fetch, findSuperseded, merge, query, readDocuments, readVersions, update };
+const jobs = {
+  analyze,
+  build,
+  completionSizes,
+  fetch,
+  findSuperseded,
+  merge,
+  query,
+  readDocuments,
+  readVersions,
+  survey,
+  termVectors,
+  update,
+};
 
 export type JobName = keyof typeof jobs;
 export type JobInput<Name extends JobName> = Parameters<(typeof jobs)[Name]>[0];

@@ -18,6 +18,9 @@ type PoolName = 'search' | 'write' | 'refresh' | 'merge';
 const POOL_OF: Record<JobName, PoolName> = {
   query: 'search',
   fetch: 'search',
+  survey: 'search',
+  termVectors: 'search',
+  completionSizes: 'write',
   analyze: 'write',
   update: 'write',
   readVersions: 'write',
@@ -49,6 +52,14 @@ export class ThreadedWorkers implements Workers {
 
   forget({ id }: SegmentList): void {
     for (const pool of this.pools.values()) for (const thread of pool.threads) thread.forgetList(id);
+  }
+
+  fielddataOf(files: readonly number[]): Map<string, number> {
+    const threads = [...this.pools.values()].flatMap((pool) => [...pool.threads]);
+    const held = threads.flatMap(({ fielddata }) => files.flatMap((file) => [...fielddata.of(file)]));
+    const sizes = new Map<string, number>();
+    for (const [field, bytes] of held) sizes.set(field, (sizes.get(field) ?? 0) + bytes);
+    return sizes;
   }
 
   forgetFile(id: number): void {

@@ -14,7 +14,10 @@ export interface ShardFigures {
     `${'index' | 'delete'}_${'total' | 'time_in_millis' | 'current'}` | 'index_failed' | 'noop_update_total'
   >;
   get: Figures<`${'' | 'exists_' | 'missing_'}${'total' | 'time_in_millis'}` | 'current'>;
-  search: Figures<`${'query' | 'fetch'}_${'total' | 'time_in_millis' | 'current'}` | 'open_contexts'>;
+  search: Figures<
+    `${'query' | 'fetch' | 'scroll' | 'point_in_time'}_${'total' | 'time_in_millis' | 'current'}` | 'open_contexts'
+  >;
+  request_cache: Figures<'memory_size_in_bytes' | 'evictions' | 'hit_count' | 'miss_count'>;
   merges: Figures<'current' | 'total' | 'total_time_in_millis' | 'total_docs' | 'total_size_in_bytes'>;
   refresh: Figures<`${'' | 'external_'}${'total' | 'total_time_in_millis'}` | 'listeners'>;
   flush: Figures<'total' | 'periodic' | 'total_time_in_millis'>;
@@ -27,11 +30,8 @@ export interface ShardFigures {
 export const UNCOUNTED_SECTIONS = {
   // Pleiad has none of these things, so the zeros are true.
   warmer: { current: 0, total: 0, total_time_in_millis: 0 },
-  completion: { size_in_bytes: 0 },
-  request_cache: { memory_size_in_bytes: 0, evictions: 0, hit_count: 0, miss_count: 0 },
   // What search workers keep between requests, such as global ordinals, is not measured, so these hold no figure.
   query_cache: {},
-  fielddata: {},
 };
 
 export function figuresOf(shards: readonly ShardStats[]): ShardFigures {
@@ -76,6 +76,18 @@ export function figuresOf(shards: readonly ShardStats[]): ShardFigures {
       fetch_total: total('fetches'),
       fetch_time_in_millis: timeMs('fetches'),
       fetch_current: current('fetches'),
+      scroll_total: total('scrolls'),
+      scroll_time_in_millis: timeMs('scrolls'),
+      scroll_current: current('scrolls'),
+      point_in_time_total: total('pointsInTime'),
+      point_in_time_time_in_millis: timeMs('pointsInTime'),
+      point_in_time_current: current('pointsInTime'),
+    },
+    request_cache: {
+      memory_size_in_bytes: sum((shard) => shard.requestCacheBytes),
+      evictions: sum((shard) => shard.requestCacheEvictions),
+      hit_count: sum((shard) => shard.requestCacheHits),
+      miss_count: sum((shard) => shard.requestCacheMisses),
     },
     merges: {
       current: current('merges'),

@@ -19,7 +19,7 @@ import { indexSegments } from './indices/segments.js';
 import { getIndexSettings, putIndexSettings } from './indices/settings.js';
 import { shardStores } from './indices/shard-stores.js';
 import { indexStats } from './indices/stats.js';
-import { flush, forceMerge, refresh } from './indices/upkeep.js';
+import { clearCache, flush, forceMerge, refresh } from './indices/upkeep.js';
 import { nodesInfo } from './nodes/info.js';
 import { nodesStats } from './nodes/stats.js';
 
@@ -36,6 +36,7 @@ export const adminRoutes: readonly Route[] = [
   putMapping,
   analyze,
   refresh,
+  clearCache,
   flush,
   forceMerge,
   indexStats,

@@ -7,10 +7,14 @@ import { getDocument } from './documents/get.js';
 import { getSource } from './documents/get-source.js';
 import { indexDocument } from './documents/index-document.js';
 import { multiGet } from './documents/mget.js';
+import { multiTermVectors, termVectors } from './documents/term-vectors.js';
 import { updateDocument } from './documents/update.js';
 import { info } from './info.js';
 import { count } from './search/count.js';
+import { fieldCaps } from './search/field-caps.js';
 import { multiSearch } from './search/multi-search.js';
+import { pointInTimeRoutes } from './search/point-in-time.js';
+import { clearScroll, scroll } from './search/scroll.js';
 import { search } from './search/search.js';
 
 export const routes: readonly Route[] = [
@@ -23,8 +27,14 @@ export const routes: readonly Route[] = [
   getDocument,
   getSource,
   multiGet,
+  termVectors,
+  multiTermVectors,
   search,
   multiSearch,
+  scroll,
+  clearScroll,
+  ...pointInTimeRoutes,
   count,
+  fieldCaps,
   ...adminRoutes,
 ];

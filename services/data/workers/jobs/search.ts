@@ -1,45 +1,114 @@
-import type { RankedDoc, ShardQueryResponse } from '#proto/internal/data.js';
-import type { SearchableShard } from '#shared/engine/query/context.js';
+import type { RankedDoc, ScoringTotals, ShardQueryResponse, ShardSurveyResponse } from '#proto/internal/data.js';
 import { fetchHits } from '#shared/engine/fetch/fetch-phase.js';
-import { OutOfTime, parseSearch, runQuery } from '#shared/engine/search/query-phase.js';
+import type { SearchableShard } from '#shared/engine/query/context.js';
+import { parseQuery } from '#shared/engine/query/registry.js';
+import { noTotals, recordingInto, takenFrom } from '#shared/engine/query/statistics.js';
+import { OutOfTime, parseSearch, runQuery, type ShardPart } from '#shared/engine/search/query-phase.js';
+import { forEachLeaf } from '#shared/engine/search/scan.js';
 import { parseSearchBody } from '#shared/engine/search/search-body.js';
+import type { SearchSpec } from '#shared/engine/search/search-spec.js';
+import { suggestOnShard } from '#shared/engine/suggest/suggest.js';
 import type { JobContext } from '../job-context.js';
 import { type PackedHits, packHits } from '../packed-hits.js';
 
 export interface SearchInput {
   readonly index: string;
+  readonly position: ShardPart['position'];
   readonly body: string;
   readonly nowMs: number;
+  readonly place: number | undefined;
+  readonly boost: number | undefined;
+  readonly totals: ScoringTotals | undefined;
+  readonly statsGroups: readonly string[];
 }
 
-export interface QueryInput extends SearchInput {
+export interface QueryInput extends SearchInput, ShardPart {
   readonly fetch: boolean;
   /** When the node got the request, by the wall clock. A timeout counts from there. */
   readonly receivedMs: number;
 }
 
-export type QueryOutput = Omit<ShardQueryResponse, 'hits' | 'contextId'> & { readonly hits: PackedHits };
+export interface QueryOutput extends Omit<ShardQueryResponse, 'hits' | 'contextId'> {
+  readonly hits: PackedHits;
+  /** The last of the hits, for a scroll to go on from. */
+  readonly last?: RankedDoc;
+}
+
+const OUT_OF_TIME: QueryOutput = { total: 0, ranked: [], hits: packHits([]), timedOut: true, terminatedEarly: false };
 
 export function query(input: QueryInput, context: JobContext): QueryOutput {
-  const spec = parseSearchBody(input.body);
-  const shard = shardOf(input, context, spec.timeoutMs === undefined ? undefined : input.receivedMs + spec.timeoutMs);
-  const search = parseSearch(shard, spec);
-  const result = runQuery(search, spec);
-  if (!input.fetch) return { ...result, hits: packHits([]) };
-  return { ...result, ranked: [], hits: packHits(fetchHits(search, spec.fetch, result.ranked.slice(spec.from))) };
+  const spec = specOf(input);
+  const deadline = deadlineOf(input, spec);
+  try {
+    const search = parseSearch(shardOf(input, context, deadline), spec);
+    const suggestions = spec.suggest && suggestOnShard(spec.suggest, search, spec.fetch);
+    const result = { ...runQuery(search, spec, input), suggestions };
+    if (!input.fetch) return { ...result, hits: packHits([]) };
+    deadline.atMs = undefined;
+    const hits = packHits(fetchHits(search, spec.fetch, result.ranked.slice(spec.from)));
+    return { ...result, ranked: [], hits, last: input.page && result.ranked.at(-1) };
+  } catch (error) {
+    // Time ran out where there was nothing to show yet, as while the query was parsed.
+    if (error instanceof OutOfTime) return OUT_OF_TIME;
+    throw error;
+  }
 }
 
 export function fetch(input: SearchInput & { readonly docs: readonly RankedDoc[] }, context: JobContext): PackedHits {
   const spec = parseSearchBody(input.body);
-  return packHits(fetchHits(parseSearch(shardOf(input, context, undefined), spec), spec.fetch, input.docs));
+  const search = parseSearch(shardOf(input, context, { atMs: undefined }), spec);
+  return packHits(fetchHits(search, spec.fetch, input.docs));
 }
 
-function shardOf({ index, nowMs }: SearchInput, context: JobContext, deadlineMs: number | undefined): SearchableShard {
+export function survey(input: QueryInput, context: JobContext): ShardSurveyResponse {
+  const spec = parseSearchBody(input.body);
+  const totals = noTotals();
+  const shard = { ...shardOf(input, context, deadlineOf(input, spec)), statistics: recordingInto(totals) };
+  // Suggestions come from a shard whether the query matches there or not.
+  let canMatch = spec.suggest !== undefined;
+  try {
+    const search = parseSearch(shard, spec);
+    for (const { query: second } of spec.rescore) parseQuery(second, search.context);
+    forEachLeaf(shard.leaves, search.query, ({ segment }, matcher) => {
+      canMatch ||= matcher.nextWindow(0) < segment.windowCount;
+    });
+  } catch (error) {
+    if (!(error instanceof OutOfTime)) throw error;
+    canMatch = true;
+  }
+  return { canMatch, totals };
+}
+
+/** A scroll counts all its matches, and aggregates them, on its first page alone. */
+function specOf({ body, page }: QueryInput): SearchSpec {
+  const spec = parseSearchBody(body);
+  const wantsOnlySuggestions = spec.suggest !== undefined && (spec.query ?? spec.aggregations) === undefined;
+  if (wantsOnlySuggestions) return { ...spec, query: { match_none: {} } };
+  if (page === undefined) return spec;
+  return page.isFirst
+    ? { ...spec, trackTotalHits: Infinity }
+    : { ...spec, trackTotalHits: -1, aggregations: undefined };
+}
+
+interface Deadline {
+  /** Undefined if there is none, and once it has been met: what has been found by then is still to be handed over. */
+  atMs: number | undefined;
+}
+
+function deadlineOf({ receivedMs }: QueryInput, { timeoutMs }: SearchSpec): Deadline {
+  return { atMs: timeoutMs === undefined ? undefined : receivedMs + timeoutMs };
+}
+
+function shardOf(input: SearchInput, context: JobContext, deadline: Deadline): SearchableShard {
+  const { index, nowMs, place, boost, totals } = input;
   const { leaves, workspace } = context;
   const mapping = context.mapping();
   const checkpoint = (): void => {
     context.checkpoint();
-    if (deadlineMs !== undefined && Date.now() >= deadlineMs) throw new OutOfTime();
+    if (deadline.atMs === undefined || Date.now() < deadline.atMs) return;
+    deadline.atMs = undefined;
+    throw new OutOfTime();
   };
-  return { index, mapping, settings: mapping.settings, leaves, workspace, nowMs, checkpoint };
+  const statistics = totals && takenFrom(totals);
+  return { index, mapping, settings: mapping.settings, leaves, workspace, nowMs, place, boost, statistics, checkpoint };
 }

@@ -1,4 +1,5 @@
 import type { ShardCounts } from '#proto/v1/common.js';
+import { illegalArgument } from '#shared/errors/common.js';
 import { readIndexSelector } from '../../dialect/index-selector.js';
 import { checkInt32 } from '../../dialect/int32.js';
 import { renderShardCounts } from '../../dialect/shard-counts.js';
@@ -12,6 +13,19 @@ export const refresh: Route = {
   prepare({ params }) {
     const request = { indices: readIndexSelector(params) };
     return async (backend, call) => replyWith(await backend.indices.refresh(request, call));
+  },
+};
+
+export const clearCache: Route = {
+  endpoints: ['POST /_cache/clear', 'POST /:index/_cache/clear'],
+  prepare({ params }) {
+    const request = { indices: readIndexSelector(params) };
+    // What workers keep for a segment goes with that segment, and is never out of date.
+    const kept = ['query', 'fielddata'].find((name) => params.boolean(name)) ?? (params.list('fields') && 'fields');
+    if (kept !== undefined)
+      throw illegalArgument(`[${kept}] is not supported: only the [request] cache can be cleared`);
+    if (params.boolean('request') === false) throw illegalArgument('only the [request] cache can be cleared');
+    return async (backend, call) => replyWith(await backend.indices.clearCache(request, call));
   },
 };
 

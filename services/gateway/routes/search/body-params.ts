@@ -25,15 +25,26 @@ function readOverrides(params: Params): [string, Json | undefined][] {
     ['from', params.integer('from')],
     ['size', params.integer('size')],
     ['_source', source && !source.disabled && { includes: source.includes, excludes: source.excludes }],
+    ['docvalue_fields', params.list('docvalue_fields')],
     ['stored_fields', params.list('stored_fields')],
     ['track_total_hits', tracked === '' || tracked],
     ['track_scores', params.boolean('track_scores')],
     ['timeout', params.string('timeout')],
+    ['terminate_after', params.integer('terminate_after')],
+    ['suggest', readSuggestParams(params)],
+    ['stats', params.list('stats')],
     ['version', params.boolean('version')],
     ['seq_no_primary_term', params.boolean('seq_no_primary_term')],
     ['explain', params.boolean('explain')],
   ];
   return overrides.filter(([, value]) => value !== undefined);
+}
+
+function readSuggestParams(params: Params): JsonObject | undefined {
+  const field = params.string('suggest_field');
+  if (field === undefined) return undefined;
+  const term = { field, size: params.integer('suggest_size'), suggest_mode: params.string('suggest_mode') };
+  return { [field]: { text: params.string('suggest_text') ?? params.string('q'), term } };
 }
 
 /** `field` or `field:order`. */

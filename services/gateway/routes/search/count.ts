@@ -10,11 +10,17 @@ export const count: Route = {
     const { query, ...rest } = restRequest.json() ?? {};
     const [other] = Object.keys(rest);
     if (other !== undefined) throw parsingError(`request does not support [${other}]`);
-    const request = readSearchRequest(restRequest.params, stringify({ query, size: 0, track_total_hits: true }));
+    const { params } = restRequest;
+    const limits = { min_score: params.string('min_score'), terminate_after: params.integer('terminate_after') };
+    const request = readSearchRequest(
+      restRequest.params,
+      stringify({ query, ...limits, size: 0, track_total_hits: true }),
+    );
 
     return async (backend, call) => {
-      const { total, shards } = await backend.search.search(request, call);
-      return { encoded: `{"count":${total?.value ?? 0},"_shards":${encodeSearchShards(shards)}}` };
+      const { total, shards, terminatedEarly } = await backend.search.search(request, call);
+      const terminated = terminatedEarly === undefined ? '' : `"terminated_early":${terminatedEarly},`;
+      return { encoded: `{${terminated}"count":${total?.value ?? 0},"_shards":${encodeSearchShards(shards)}}` };
     };
   },
 };

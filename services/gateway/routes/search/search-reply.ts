@@ -6,13 +6,21 @@ import { Splice } from '#shared/json/splice.js';
 export function encodeSearchReply(response: SearchResponse, isTotalAnInteger: boolean): Buffer | string {
   const { tookMs, timedOut, shards, total, maxScore, hits, aggregations } = response;
   const reply = new Splice();
-  reply.text(`{"took":${tookMs},"timed_out":${timedOut},"_shards":${encodeSearchShards(shards)},"hits":{`);
+  reply.text(`{${encodeIds(response)}"took":${tookMs},"timed_out":${timedOut},`);
+  if (response.terminatedEarly !== undefined) reply.text(`"terminated_early":${response.terminatedEarly},`);
+  reply.text(`"_shards":${encodeSearchShards(shards)},"hits":{`);
   reply.text(`${encodeTotal(total, isTotalAnInteger)}"max_score":${encodeScore(maxScore)},"hits":[`);
   for (let rank = 0; rank < hits.length; rank++) {
     if (rank > 0) reply.text(',');
     spliceHit(reply, hits[rank]);
   }
-  return reply.text(aggregations === undefined ? ']}}' : `]},"aggregations":${aggregations}}`).finish();
+  reply.text(aggregations === undefined ? ']}' : `]},"aggregations":${aggregations}`);
+  return reply.text(response.suggest === undefined ? '}' : `,"suggest":${response.suggest}}`).finish();
+}
+
+function encodeIds({ scrollId, pitId }: SearchResponse): string {
+  if (scrollId !== undefined) return `"_scroll_id":${JSON.stringify(scrollId)},`;
+  return pitId === undefined ? '' : `"pit_id":${JSON.stringify(pitId)},`;
 }
 
 function encodeTotal(total: TotalHits | undefined, asInteger: boolean): string {
