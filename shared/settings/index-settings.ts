@@ -1,3 +1,4 @@
+import { analysisLimits, analysisSetting } from '../engine/analysis/settings.js';
 import { mappingSettings } from '../engine/mapping/settings.js';
 import { illegalArgument } from '../errors/common.js';
 import { SettingsRegistry } from './registry.js';
@@ -60,7 +61,7 @@ export const indexAllocationSettings = {
 export const hiddenSetting = booleanSetting('index.hidden', false);
 
 export const indexSettingsRegistry = new SettingsRegistry({
-  fixed: Object.values(layoutSettings),
+  fixed: [...Object.values(layoutSettings), analysisSetting],
   dynamic: [
     hiddenSetting,
     ...Object.values(replicaSettings),
@@ -68,6 +69,7 @@ export const indexSettingsRegistry = new SettingsRegistry({
     ...Object.values(indexAllocationSettings),
     ...Object.values(shardSettings),
     ...Object.values(mappingSettings),
+    ...Object.values(analysisLimits),
   ],
 });
 

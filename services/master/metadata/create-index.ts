@@ -4,6 +4,7 @@ import { checkBlocks } from '#shared/cluster/blocks.js';
 import { validateIndexName } from '#shared/cluster/index-names.js';
 import { defaultRoutingShards } from '#shared/cluster/routing.js';
 import { withIndex } from '#shared/cluster/state.js';
+import { analysisOf } from '#shared/engine/analysis/index-analysis.js';
 import { illegalArgument } from '#shared/errors/common.js';
 import { PleiadError } from '#shared/errors/error.js';
 import {
@@ -35,6 +36,7 @@ export function createIndex(
   if (existing !== undefined) throw alreadyExists(existing);
 
   const settings = initialSettings(request, uuid, nowMs);
+  analysisOf(settings).validate();
   const shards = settings.get(layoutSettings.shards);
   const replicas = settings.get(replicaSettings.replicas);
   checkWaitForActiveShards(settings, settings.get(replicaSettings.waitForActiveShards));

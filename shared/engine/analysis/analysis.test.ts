@@ -4,11 +4,13 @@ import { Settings } from '#shared/settings/setting.js';
 import { compileMapping } from '../mapping/compile.js';
 import { RecordedTerms } from '../testing/recording-sink.js';
 import { analyze } from './analyze.js';
-import { analyzers } from './registry.js';
+import { analysisOf } from './index-analysis.js';
+
+const { analyzers } = analysisOf(Settings.EMPTY);
 
 const termsOf = (analyzer, text) =>
   analyzers
-    .resolve(analyzer)
+    .get(analyzer)
     .tokens(text)
     .map((token) => token.term);
 const textOver = (alphabet) => fc.string({ unit: fc.constantFrom(...alphabet), maxLength: 24 });
@@ -43,7 +45,7 @@ describe('analyzers', () => {
   });
 
   it.each(['standard', 'simple', 'whitespace', 'keyword'])('%s indexes its tokens', (name) => {
-    const analyzer = analyzers.resolve(name);
+    const analyzer = analyzers.get(name);
     const agrees = (padding, rest) => {
       const text = 'x'.repeat(padding) + rest;
       const sink = new RecordedTerms();
@@ -89,7 +91,7 @@ describe('_analyze', () => {
     [{}, 'text is missing'],
     [{ text: 'a', analyser: 'simple' }, 'unknown field [analyser]'],
     [{ text: 'a', analyzer: 'klingon' }, 'failed to find analyzer [klingon]'],
-    [{ text: 'a', char_filter: ['html_strip'] }, '[char_filter] is not supported'],
+    [{ text: 'a', char_filter: ['html_strip'] }, 'Custom normalizer may not use char filter [html_strip]'],
     [{ text: 'a', field: 'n' }, "Can't process field [n]"],
     [{ text: ['a b', 'c d'] }, 'exceeded the allowed maximum of [3]'],
   ])('refuses %j', (request, reason) => {

@@ -1,85 +1,104 @@
 // The `_analyze` API.
 import { illegalArgument, validationFailed } from '#shared/errors/common.js';
 import { PleiadError } from '#shared/errors/error.js';
-import { isObject, type Json, type JsonObject } from '#shared/json/json.js';
+import type { Json, JsonObject } from '#shared/json/json.js';
 import { ObjectReader } from '#shared/json/object-reader.js';
 import { Settings } from '#shared/settings/setting.js';
 import type { Mapping } from '../mapping/mapping.js';
 import { mappingSettings } from '../mapping/settings.js';
-import { POSITION_GAP_DEFAULT } from '../mapping/types/text.js';
 import type { Analyzer, Token } from './analyzer.js';
-import { Chain } from './chain.js';
-import { analyzers, tokenFilters, tokenizers } from './registry.js';
+import { Chain, POSITION_GAP_DEFAULT, type Recipe, rewritesOf } from './chain.js';
+import { normalizing } from './filters/kinds.js';
+import { analysisOf, type IndexAnalysis, nameOf } from './index-analysis.js';
+import { Passage } from './passage.js';
+import { keywordTokenizer } from './tokenizers/keyword.js';
 
-const FILTERS_MAX = 100;
-
-/** An analyzer, or a request's own chain as far as one of its components. */
-interface Stage {
+/** What the request asks to have its text analysed by. */
+interface Choice {
   readonly name: string;
   readonly analyzer: Analyzer;
-  /** The positions left free between two texts, if its field decides that. */
-  readonly gap?: number;
+  /** The positions left free between two texts. */
+  readonly gap: number;
 }
 
 /** The response to a request's body. `mapping` is that of the index, if the request names one. */
 export function analyze(request: Json, mapping?: Mapping): JsonObject {
-  const body = new ObjectReader(
-    'analyze_request',
-    request,
-    (reason) => new PleiadError(400, 'x_content_parse_exception', reason),
-  );
+  const toError = (reason: string): PleiadError => new PleiadError(400, 'x_content_parse_exception', reason);
+  const body = new ObjectReader('analyze_request', request, toError);
+  const settings = mapping?.settings ?? Settings.EMPTY;
   const texts = body.strings('text') ?? [];
   const explain = body.boolean('explain') ?? false;
-  for (const key of ['char_filter', 'normalizer', 'attributes']) {
-    if (body.list(key).length > 0) throw illegalArgument(`[${key}] is not supported`);
-  }
-  const chain = readChain(body);
-  const named = readAnalyzer(body, mapping);
+  const attributes = body.strings('attributes') ?? [];
+  const choice = readChoice(body, analysisOf(settings), mapping);
   body.finish();
   if (texts.length === 0) throw validationFailed('text is missing');
-  if (chain !== undefined && named !== undefined) {
-    throw validationFailed('cannot define extra components on a named or field-specific analyzer');
-  }
 
-  const countMax = (mapping?.settings ?? Settings.EMPTY).get(mappingSettings.analyzedTokensMax);
-  const stages = chain ?? [named ?? { name: mapping ? 'default' : 'standard', analyzer: analyzers.resolve('default') }];
-  const usualGap = chain !== undefined || mapping !== undefined ? POSITION_GAP_DEFAULT : 0;
-  const run = ({ name, analyzer, gap = usualGap }: Stage): JsonObject => ({
+  const countMax = settings.get(mappingSettings.analyzedTokensMax);
+  const run = (analyzer: Analyzer): Token[] => tokensOf(analyzer, texts, choice.gap, countMax);
+  if (!explain) return { tokens: run(choice.analyzer).map(tokenToJson) };
+
+  const step = (name: string, analyzer: Analyzer): JsonObject => ({
     name,
-    tokens: tokensOf(analyzer, texts, gap, countMax).map(tokenToJson),
+    tokens: run(analyzer).map((token) => ({ ...tokenToJson(token), ...attributesOf(token, analyzer, attributes) })),
   });
-
-  if (!explain) return { tokens: run(stages[stages.length - 1]).tokens };
-  const [first, ...rest] = stages.map(run);
-  if (chain === undefined) return { detail: { custom_analyzer: false, analyzer: first } };
-  return { detail: { custom_analyzer: true, charfilters: [], tokenizer: first, tokenfilters: rest } };
+  const { name, analyzer } = choice;
+  if (analyzer instanceof Chain && analyzer.recipe) return { detail: detailOf(analyzer, analyzer.recipe, texts, step) };
+  return { detail: { custom_analyzer: false, analyzer: step(name, analyzer) } };
 }
 
-function readAnalyzer(body: ObjectReader, mapping: Mapping | undefined): Stage | undefined {
-  const [name, fieldName] = [body.string('analyzer'), body.string('field')];
-  if (name !== undefined) return { name, analyzer: mapping?.analyzer(name) ?? analyzers.resolve(name) };
-  if (fieldName === undefined) return undefined;
+function readChoice(body: ObjectReader, analysis: IndexAnalysis, mapping: Mapping | undefined): Choice {
+  const [name, field, normalizer] = [body.string('analyzer'), body.string('field'), body.string('normalizer')];
+  const recipe = {
+    charFilters: body.list('char_filter'),
+    tokenizer: body.value('tokenizer'),
+    filters: body.list('filter'),
+  };
+  if (recipe.tokenizer !== undefined || recipe.charFilters.length + recipe.filters.length > 0) {
+    if ((name ?? field ?? normalizer) !== undefined) {
+      throw validationFailed('cannot define extra components on a named or field-specific analyzer');
+    }
+    return { name: 'custom', analyzer: analysis.customChain(recipe), gap: POSITION_GAP_DEFAULT };
+  }
+  if (normalizer !== undefined) {
+    if (mapping === undefined) throw validationFailed('index is required if normalizer is specified');
+    if (name !== undefined) throw validationFailed('tokenizer/analyze should be null if normalizer is specified');
+    return { name: normalizer, analyzer: analysis.normalizers.get(normalizer), gap: 0 };
+  }
+  if (name === undefined && field !== undefined) return choiceOfField(field, analysis, mapping);
+  const analyzer = analysis.analyzers.get(name ?? 'default');
+  return { name: name ?? (mapping ? 'default' : 'standard'), analyzer, gap: mapping ? analyzer.positionGap : 0 };
+}
+
+function choiceOfField(name: string, analysis: IndexAnalysis, mapping: Mapping | undefined): Choice {
   if (mapping === undefined) throw illegalArgument('analysis based on a specific field requires an index');
-
-  const field = mapping.field(fieldName);
-  if (field === undefined) return { name: fieldName, analyzer: mapping.analyzer('default') };
-  if (field.analyzer !== undefined) return { name: fieldName, analyzer: field.analyzer };
-  if (field.terms?.textual) return { name: fieldName, analyzer: mapping.analyzer('keyword'), gap: 0 };
-  throw illegalArgument(`Can't process field [${fieldName}], Analysis requests are only supported on tokenized fields`);
+  const field = mapping.field(name);
+  const analyzer = field === undefined ? analysis.analyzers.get('default') : field.analyzer;
+  if (analyzer !== undefined) return { name, analyzer, gap: POSITION_GAP_DEFAULT };
+  if (field?.terms?.textual) {
+    const { normalize } = field.terms;
+    return { name, analyzer: new Chain(keywordTokenizer, normalize && [normalizing(normalize)]), gap: 0 };
+  }
+  throw illegalArgument(`Can't process field [${name}], Analysis requests are only supported on tokenized fields`);
 }
 
-function readChain(body: ObjectReader): Stage[] | undefined {
-  const definitions = body.list('filter');
-  if (definitions.length > FILTERS_MAX) throw illegalArgument(`[filter] may list at most ${FILTERS_MAX} filters`);
-  // Filters alone make a normalizer, which takes the text whole.
-  const first = body.value('tokenizer') ?? (definitions.length > 0 ? 'keyword' : undefined);
-  if (first === undefined) return undefined;
-  const tokenizer = tokenizers.resolve(first);
-  const filters = definitions.map((definition) => tokenFilters.resolve(definition));
-  return [first, ...definitions].map((definition, filterCount) => ({
-    name: isObject(definition) ? `__anonymous__${definition.type}` : String(definition),
-    analyzer: new Chain(tokenizer, filters.slice(0, filterCount)),
-  }));
+/** What each part of a custom chain passes on. */
+function detailOf(
+  { charFilters, tokenizer, filters }: Chain,
+  recipe: Recipe,
+  texts: readonly string[],
+  step: (name: string, analyzer: Analyzer) => JsonObject,
+): JsonObject {
+  const rewrites = texts.map((text) => rewritesOf(text, charFilters));
+  const upTo = (filterCount: number): Chain => new Chain(tokenizer, filters.slice(0, filterCount), charFilters);
+  return {
+    custom_analyzer: true,
+    charfilters: recipe.charFilters.map((reference, i) => ({
+      name: nameOf(reference),
+      filtered_text: rewrites.map((steps) => steps[i].result),
+    })),
+    tokenizer: step(nameOf(recipe.tokenizer ?? 'keyword'), upTo(0)),
+    tokenfilters: recipe.filters.map((reference, i) => step(nameOf(reference), upTo(i + 1))),
+  };
 }
 
 /** Several texts are analysed as the values of one field. */
@@ -88,20 +107,39 @@ function tokensOf(analyzer: Analyzer, texts: readonly string[], gap: number, cou
   let firstPosition = 0;
   let firstOffset = 0;
   for (const text of texts) {
-    const found = analyzer.tokens(text, countMax + 1 - tokens.length);
-    for (const token of found) {
+    const passage = new Passage(text.length);
+    let positionCount = 0;
+    for (const token of analyzer instanceof Chain
+      ? analyzer.stream(text, passage)
+      : analyzer.tokens(text, countMax + 1)) {
       const [startOffset, endOffset] = [firstOffset + token.startOffset, firstOffset + token.endOffset];
       tokens.push({ ...token, position: firstPosition + token.position, startOffset, endOffset });
+      if (tokens.length > countMax) throw tooManyTokens(countMax);
+      positionCount = token.position + 1;
     }
-    if (tokens.length > countMax) throw tooManyTokens(countMax);
-    firstPosition += (found.at(-1)?.position ?? -1) + 1 + gap;
+    firstPosition += positionCount + passage.trailingGap + gap;
     firstOffset += text.length + 1;
   }
   return tokens;
 }
 
-function tokenToJson({ term, startOffset, endOffset, type, position }: Token): JsonObject {
-  return { token: term, start_offset: startOffset, end_offset: endOffset, type, position };
+function tokenToJson({ term, startOffset, endOffset, type, position, positionLength = 1 }: Token): JsonObject {
+  const json = { token: term, start_offset: startOffset, end_offset: endOffset, type, position };
+  return positionLength > 1 ? { ...json, positionLength } : json;
+}
+
+/** Those that are `wanted`, or all. */
+function attributesOf(token: Token, analyzer: Analyzer, wanted: readonly string[]): JsonObject {
+  const bytes = Array.from(Buffer.from(token.term), (byte) => byte.toString(16));
+  const hasKeywords = analyzer instanceof Chain && analyzer.filters.some((filter) => filter.heedsKeywords);
+  const all = Object.entries({
+    bytes: `[${bytes.join(' ')}]`,
+    ...(hasKeywords && { keyword: token.keyword ?? false }),
+    positionLength: token.positionLength ?? 1,
+    termFrequency: 1,
+  });
+  const isWanted = (key: string): boolean => wanted.some((name) => name.toLowerCase() === key.toLowerCase());
+  return Object.fromEntries(all.filter(([key]) => wanted.length === 0 || isWanted(key)));
 }
 
 function tooManyTokens(countMax: number): PleiadError {

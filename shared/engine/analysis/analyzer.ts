@@ -1,9 +1,10 @@
-import type { ObjectReader } from '#shared/json/object-reader.js';
 import type { TermSink } from '../indexing/document-sink.js';
+import type { Passage } from './passage.js';
+import type { Rewrite } from './rewrite.js';
 
 export interface Token {
   term: string;
-  /** From 0. Synonyms share one. */
+  /** From 0, and never less than that of the token before. Synonyms share one. */
   position: number;
   /** In a graph, the token leads from `position` to `position + positionLength`. 1 if left out. */
   positionLength?: number;
@@ -11,6 +12,8 @@ export interface Token {
   startOffset: number;
   endOffset: number;
   type: string;
+  /** Stemmers leave the term as it is. */
+  keyword?: boolean;
 }
 
 export interface Analyzer {
@@ -20,10 +23,25 @@ export interface Analyzer {
   index(text: string, sink: TermSink, firstPosition: number): void;
 }
 
-export type Tokenizer = (text: string) => Iterable<Token>;
+/** Says what is to be replaced in `text`, from left to right. */
+export interface CharFilter {
+  (text: string, rewrite: Rewrite): void;
+  /** It needs more than a word to work on, so a normalizer cannot use it. */
+  readonly needsContext?: boolean;
+}
 
-/** May change the tokens that it is given. */
-export type TokenFilter = (tokens: Iterable<Token>) => Iterable<Token>;
+export type Tokenizer = (text: string, passage: Passage) => Iterable<Token>;
 
-/** Makes a tokenizer, filter or analyzer. Options that it does not read are refused. */
-export type Factory<Component> = (options: ObjectReader) => Component;
+/** May change the tokens that it is given, and those that it has passed on may have been changed. */
+export interface TokenFilter {
+  (tokens: Iterable<Token>, passage: Passage): Iterable<Token>;
+  /** Set if it works on a part of a word as on the whole. Normalizers, and prefix or fuzzy queries, use only those. */
+  readonly normalize?: (term: string) => string;
+  /** Set if it marks keywords or spares them. */
+  readonly heedsKeywords?: boolean;
+  /**
+   * Set if it adds tokens. `alternatives` are paths that a query chooses between. `overlaps` cover the same words in
+   * so many ways that a query must not walk them.
+   */
+  readonly adds?: 'alternatives' | 'overlaps';
+}

@@ -1,66 +1,57 @@
 import { illegalArgument } from '#shared/errors/common.js';
-import { isObject, type Json } from '#shared/json/json.js';
+import { isObject, type Json, type JsonObject } from '#shared/json/json.js';
 import { ObjectReader } from '#shared/json/object-reader.js';
-import type { Analyzer, Factory, TokenFilter, Tokenizer } from './analyzer.js';
-import { StandardAnalyzer } from './analyzers/standard.js';
-import { Chain } from './chain.js';
-import { lowercaseFilter } from './filters/lowercase.js';
-import { letterTokenizer, whitespaceTokenizer } from './tokenizers/character-runs.js';
-import { keywordTokenizer } from './tokenizers/keyword.js';
-import { standardTokenizer } from './tokenizers/standard.js';
-import { readTokenLength } from './tokenizers/token-length.js';
+import type { Factory } from './factory.js';
 
-/** The components of one kind, by the names of their types. */
-class Registry<Component> {
-  private readonly factories: ReadonlyMap<string, Factory<Component>>;
-  private readonly withDefaults = new Map<string, Component>();
+/** Spellings that Elasticsearch 7 still takes. */
+const OLD_NAMES = new Map([
+  ['edgeNGram', 'edge_ngram'],
+  ['nGram', 'ngram'],
+  ['PathHierarchy', 'path_hierarchy'],
+]);
 
+/** The components of one kind that an index can name: its own, and the built-in types with their defaults. */
+export class Registry<Component, Context> {
   constructor(
     private readonly kind: string,
-    factories: Record<string, Factory<Component>>,
-  ) {
-    this.factories = new Map(Object.entries(factories));
+    private readonly factories: Readonly<Record<string, Factory<Component, Context>>>,
+    private readonly definitions: JsonObject = {},
+  ) {}
+
+  get ownNames(): string[] {
+    return Object.keys(this.definitions);
   }
 
-  has(type: string): boolean {
-    return this.factories.has(type);
+  isOwn(name: string): boolean {
+    return Object.hasOwn(this.definitions, name);
   }
 
-  /** Takes a type's name, or an object with a `type` and its options. */
-  resolve(definition: Json): Component {
-    if (typeof definition !== 'string') return this.create(definition);
-    const component = this.withDefaults.get(definition) ?? this.create({ type: definition });
-    this.withDefaults.set(definition, component);
-    return component;
+  has(name: string): boolean {
+    return this.isOwn(name) || this.factoryOf(name) !== undefined;
   }
 
-  private create(definition: Json): Component {
-    if (!isObject(definition)) throw illegalArgument(`[${this.kind}] must be a name or an object`);
-    const options = new ObjectReader(this.kind, definition, illegalArgument);
-    const type = options.string('type') ?? options.missing('type');
-    const factory = this.factories.get(type);
-    if (factory === undefined) throw illegalArgument(`failed to find ${this.kind} [${type}]`);
-    const component = factory(options);
+  /** Takes a name, or an object with a `type` and its options. */
+  create(reference: Json, context: Context): Component {
+    if (isObject(reference)) return this.build(this.kind, reference, context);
+    if (typeof reference !== 'string') throw illegalArgument(`[${this.kind}] must be a name or an object`);
+    if (!this.has(reference)) throw illegalArgument(`failed to find ${this.kind} [${reference}]`);
+    return this.build(reference, this.isOwn(reference) ? this.definitions[reference] : { type: reference }, context);
+  }
+
+  private build(name: string, definition: Json | undefined, context: Context): Component {
+    const options = new ObjectReader(name, definition, illegalArgument);
+    const type = options.string('type') ?? (this.factoryOf('custom') ? 'custom' : options.missing('type'));
+    const factory = this.factoryOf(type);
+    if (factory === undefined) throw illegalArgument(`Unknown ${this.kind} type [${type}] for [${name}]`);
+    const file = options.remainingKeys().find((key) => key.endsWith('_path'));
+    if (file !== undefined) throw options.error(`[${file}] is not supported: list the entries in the settings`);
+    const component = factory(options, context);
     options.finish();
     return component;
   }
+
+  private factoryOf(type: string): Factory<Component, Context> | undefined {
+    const current = OLD_NAMES.get(type) ?? type;
+    return Object.hasOwn(this.factories, current) ? this.factories[current] : undefined;
+  }
 }
-
-export const tokenizers = new Registry<Tokenizer>('tokenizer', {
-  keyword: () => keywordTokenizer,
-  letter: () => letterTokenizer,
-  standard: (options) => standardTokenizer(readTokenLength(options)),
-  whitespace: (options) => whitespaceTokenizer(readTokenLength(options)),
-});
-
-export const tokenFilters = new Registry<TokenFilter>('filter', {
-  lowercase: () => lowercaseFilter,
-});
-
-export const analyzers: Registry<Analyzer> = new Registry<Analyzer>('analyzer', {
-  default: () => analyzers.resolve('standard'),
-  keyword: () => new Chain(keywordTokenizer),
-  simple: () => new Chain(letterTokenizer, [lowercaseFilter]),
-  standard: () => new StandardAnalyzer(),
-  whitespace: () => new Chain(tokenizers.resolve('whitespace')),
-});

@@ -2,11 +2,12 @@ import type { JsonObject } from '#shared/json/json.js';
 import { filterSource } from '#shared/json/path-filter.js';
 import { Settings } from '#shared/settings/setting.js';
 import type { Analyzer } from '../analysis/analyzer.js';
-import { analyzers } from '../analysis/registry.js';
+import { analysisOf } from '../analysis/index-analysis.js';
 import type { DocumentSink } from '../indexing/document-sink.js';
 import { readMapping } from './definition/read-mapping.js';
 import { mappingToJson } from './definition/to-json.js';
 import { Additions } from './document/additions.js';
+import { Relations } from './relations.js';
 import { DocumentParser } from './document/document-parser.js';
 import { FieldNames } from './field-names.js';
 import type { FieldType } from './field-type.js';
@@ -21,6 +22,7 @@ export function compileMapping(json: JsonObject, settings: Settings = Settings.E
 class CompiledMapping implements Mapping {
   readonly routingRequired: boolean;
   readonly sourceEnabled: boolean;
+  readonly relations: Relations;
   readonly names: FieldNames;
   private readonly constants: FieldType[] = [];
 
@@ -28,6 +30,7 @@ class CompiledMapping implements Mapping {
     private readonly tree: MappingTree,
     readonly settings: Settings,
   ) {
+    this.relations = new Relations(tree.root);
     this.routingRequired = tree.routingRequired ?? false;
     this.sourceEnabled = tree.source?.enabled ?? true;
     this.names = new FieldNames(tree.root);
@@ -45,7 +48,7 @@ class CompiledMapping implements Mapping {
   }
 
   analyzer(name: string): Analyzer {
-    return analyzers.resolve(name);
+    return analysisOf(this.settings).analyzers.get(name);
   }
 
   parse(id: string, source: Buffer, sink: DocumentSink, additions: MappingAdditions): Buffer {

@@ -1,14 +1,24 @@
 // Tokenizers whose tokens are the runs of one kind of character.
+import type { ObjectReader } from '#shared/json/object-reader.js';
 import type { Token, Tokenizer } from '../analyzer.js';
-import { TOKEN_LENGTH_DEFAULT } from './token-length.js';
+import { literally, namedClass, WHITESPACE } from './character-classes.js';
+import { readTokenLength, TOKEN_LENGTH_DEFAULT } from './token-length.js';
 
-/** Anything but Java's white space, which leaves out the spaces that do not break. */
-const NOT_WHITESPACE = String.raw`[^\t-\r\x1c-\x20\u1680\u2000-\u2006\u2008-\u200a\u2028\u2029\u205f\u3000]`;
+const CONTROL_ESCAPES: Readonly<Record<string, string>> = { n: '\n', t: '\t', r: '\r', b: '\b', f: '\f' };
 
 export const letterTokenizer = runTokenizer(String.raw`\p{L}`, TOKEN_LENGTH_DEFAULT);
 
 export function whitespaceTokenizer(lengthMax: number): Tokenizer {
-  return runTokenizer(NOT_WHITESPACE, lengthMax);
+  return runTokenizer(`[^${WHITESPACE}]`, lengthMax);
+}
+
+export function charGroupTokenizer(options: ObjectReader): Tokenizer {
+  const separators = (options.strings('tokenize_on_chars') ?? []).map((entry) => {
+    if ([...entry].length === 1) return literally(entry);
+    if (/^\\u[\da-fA-F]{4}$/.test(entry)) return entry;
+    return /^\\.$/.test(entry) ? literally(CONTROL_ESCAPES[entry[1]] ?? entry[1]) : namedClass(entry, options);
+  });
+  return runTokenizer(`[^${separators.join('')}]`, readTokenLength(options));
 }
 
 function runTokenizer(characterClass: string, lengthMax: number): Tokenizer {

@@ -21,11 +21,8 @@ const UNSUPPORTED = new Map<string, string | undefined>([
   ['eager_global_ordinals', 'false'],
   ['fielddata', 'false'],
   ['fielddata_frequency_filter', undefined],
-  ['index_phrases', 'false'],
-  ['index_prefixes', undefined],
   ['locale', undefined],
   ['normalizer', 'null'],
-  ['search_quote_analyzer', undefined],
   ['similarity', 'BM25'],
   ['split_queries_on_whitespace', 'false'],
   ['term_vector', 'no'],
@@ -92,6 +89,11 @@ export class FieldParameters {
   /** Has `GET _mapping` show a parameter even at its default. */
   showAlways(key: string): void {
     this.recorded.set(key, { ...this.recorded.get(key)!, shown: true });
+  }
+
+  /** Has `GET _mapping` show parameters even at their defaults. */
+  alwaysShow(...keys: string[]): void {
+    for (const [key, parameter] of this.recorded) if (keys.includes(key)) this.recorded.set(key, { ...parameter, shown: true });
   }
 
   /** Refuses every parameter that was not asked for. */

@@ -1,8 +1,10 @@
 import { checkTermLength } from '../../analysis/term-bytes.js';
 import type { FieldParameters } from '../definition/parameters.js';
 import type { FieldType } from '../field-type.js';
+import { readNormalizer } from './analyzer-parameters.js';
+import { plainPresenter } from './presenter.js';
 import { Storage } from './storage.js';
-import { textTerms } from './text-terms.js';
+import { normalizedTerms, textTerms } from './text-terms.js';
 
 export function keywordField(parameters: FieldParameters): FieldType {
   const { name, type } = parameters;
@@ -11,6 +13,8 @@ export function keywordField(parameters: FieldParameters): FieldType {
   const frequencies = parameters.choice('index_options', 'docs', ['docs', 'freqs']) === 'freqs';
   const norms = parameters.boolean('norms', false);
   const shape = { frequencies, positions: false, norms, ordinals: storage.hasColumn };
+  const normalize = readNormalizer(parameters);
+  const terms = normalize === undefined ? textTerms(shape) : normalizedTerms(shape, normalize);
   parameters.nullValue(String);
 
   return {
@@ -18,10 +22,15 @@ export function keywordField(parameters: FieldParameters): FieldType {
     type,
     searchable: storage.searchable,
     hasColumn: storage.hasColumn,
-    terms: storage.searchable ? textTerms(shape) : undefined,
+    terms: storage.searchable ? terms : undefined,
+    presenter: plainPresenter(parameters, (value) => {
+      const given = String(value);
+      return given.length > lengthMax ? undefined : (normalize?.(given) ?? given);
+    }),
     index(value, sink) {
-      const text = value.toString();
-      if (text.length > lengthMax) return;
+      const given = value.toString();
+      if (given.length > lengthMax) return;
+      const text = normalize === undefined ? given : normalize(given);
       if (storage.searchable) {
         checkTermLength(text);
         sink.terms(name, shape).addText(text);

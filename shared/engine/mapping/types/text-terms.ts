@@ -16,6 +16,12 @@ export function textTerms(shape: TermsShape, searchAnalyzer?: Analyzer): TermCod
   };
 }
 
+/** A request's values are normalized as the documents' were. */
+export function normalizedTerms(shape: TermsShape, normalize: (text: string) => string): TermCodec {
+  const encode = (value: JsonScalar): Buffer => Buffer.from(normalize(value.toString()));
+  return { ...textTerms(shape), normalize, exact: encode, range: (bounds) => encodeBounds(bounds, encode) };
+}
+
 export function encodeBounds(bounds: Bounds, encode: (value: JsonScalar) => Uint8Array): TermRange {
   return {
     lower: bounds.lower === undefined ? undefined : encode(bounds.lower),

@@ -1,26 +1,37 @@
-import type { Analyzer } from '../../analysis/analyzer.js';
-import { analyzers } from '../../analysis/registry.js';
 import type { TermSink } from '../../indexing/document-sink.js';
 import type { FieldParameters } from '../definition/parameters.js';
 import { mapperParsing } from '../errors.js';
 import type { FieldType } from '../field-type.js';
+import { readAnalyzers } from './analyzer-parameters.js';
 import { Storage } from './storage.js';
 import { textTerms } from './text-terms.js';
 
-/** Keeps a phrase from matching across two values. */
-export const POSITION_GAP_DEFAULT = 100;
+const TERM_VECTORS = [
+  ...['no', 'yes', 'with_positions', 'with_offsets', 'with_positions_offsets'],
+  ...['with_positions_payloads', 'with_positions_offsets_payloads'],
+];
 
 export function textField(parameters: FieldParameters): FieldType {
   const { name, type } = parameters;
   const storage = new Storage(parameters, 'never');
-  const analyzerName = parameters.string('analyzer', 'default');
-  const analyzer = analyzerOf(analyzerName);
-  const searchAnalyzer = analyzerOf(parameters.string('search_analyzer', analyzerName, 'updatable'));
-  const detail = parameters.choice('index_options', 'positions', ['docs', 'freqs', 'positions']);
+  const { analyzer, searchAnalyzer, searchQuoteAnalyzer } = readAnalyzers(parameters);
+  const normalize = (text: string): string => searchAnalyzer.normalize(text);
+  const detail = parameters.choice('index_options', 'positions', ['docs', 'freqs', 'positions', 'offsets']);
+  // Offsets and term vectors are not stored: what needs them analyses the text again.
+  parameters.choice('term_vector', 'no', TERM_VECTORS);
+  const hasFielddata = parameters.boolean('fielddata', false, 'updatable');
+  if (hasFielddata && !storage.searchable) {
+    throw mapperParsing(`Cannot enable fielddata on a [text] field that is not indexed: [${name}]`);
+  }
   const norms = parameters.boolean('norms', true);
-  const shape = { frequencies: detail !== 'docs', positions: detail === 'positions', norms, ordinals: false };
-  const gap = parameters.count('position_increment_gap', POSITION_GAP_DEFAULT);
-  if (gap !== POSITION_GAP_DEFAULT && !shape.positions) {
+  const shape = {
+    frequencies: detail !== 'docs',
+    positions: detail === 'positions' || detail === 'offsets',
+    norms,
+    ordinals: false,
+  };
+  const gap = parameters.count('position_increment_gap', analyzer.positionGap);
+  if (gap !== analyzer.positionGap && !shape.positions) {
     throw mapperParsing(`Cannot set position_increment_gap on field [${name}] without positions enabled`);
   }
 
@@ -33,8 +44,8 @@ export function textField(parameters: FieldParameters): FieldType {
     name,
     type,
     searchable: storage.searchable,
-    hasColumn: false,
-    terms: storage.searchable ? textTerms(shape, searchAnalyzer) : undefined,
+    hasColumn: hasFielddata,
+    terms: storage.searchable ? { ...textTerms(shape, searchAnalyzer), searchQuoteAnalyzer, normalize } : undefined,
     analyzer,
     index(value, sink) {
       const text = value.toString();
@@ -43,9 +54,4 @@ export function textField(parameters: FieldParameters): FieldType {
       storage.markPresent(sink);
     },
   };
-}
-
-function analyzerOf(name: string): Analyzer {
-  if (!analyzers.has(name)) throw mapperParsing(`analyzer [${name}] has not been configured in mappings`);
-  return analyzers.resolve(name);
 }

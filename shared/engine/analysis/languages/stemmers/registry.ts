@@ -1,0 +1,72 @@
+import { illegalArgument } from '#shared/errors/common.js';
+import type { TokenFilter } from '../../analyzer.js';
+import { changingTerms, stemming, type TermChange } from '../../filters/kinds.js';
+import { lazyLibrary, once } from '../../library.js';
+import { lightArabic } from './arabic.js';
+import { lightCzech } from './czech.js';
+import { minimalEnglish, porter, withoutPossessive } from './english.js';
+import { lightFrench, minimalFrench } from './french.js';
+import { lightGerman, minimalGerman } from './german.js';
+import { lightItalian, lightPortuguese, lightSpanish } from './romance.js';
+
+const snowballLibrary = lazyLibrary<{ newStemmer(language: string): { stem: TermChange } }>('snowball-stemmers');
+
+function snowball(language: string): TermChange {
+  const stemmer = once(() => snowballLibrary().newStemmer(language));
+  return (word) => stemmer().stem(word);
+}
+
+/** For the languages that Snowball gained later. */
+function orama(language: string): TermChange {
+  const library = lazyLibrary<{ stemmer: TermChange }>(`@orama/stemmers/${language}`);
+  return (word) => library().stemmer(word);
+}
+
+const SNOWBALL_LANGUAGES = `arabic armenian basque catalan danish dutch english finnish french german hungarian irish
+  italian norwegian porter portuguese romanian russian spanish swedish tamil turkish`.split(/\s+/);
+
+const SNOWBALL = new Map([
+  ...SNOWBALL_LANGUAGES.map((language) => [language, snowball(language)] as const),
+  ...['greek', 'indonesian', 'lithuanian', 'nepali', 'serbian'].map((language) => [language, orama(language)] as const),
+  ['hindi', orama('indian')],
+]);
+
+/** The `stemmer` filter's languages. */
+const STEMMERS = new Map([
+  ...SNOWBALL,
+  ...Object.entries({
+    arabic: lightArabic,
+    bulgarian: orama('bulgarian'),
+    czech: lightCzech,
+    english: porter,
+    light_french: lightFrench,
+    light_german: lightGerman,
+    light_italian: lightItalian,
+    light_portuguese: lightPortuguese,
+    light_spanish: lightSpanish,
+    minimal_english: minimalEnglish,
+    minimal_french: minimalFrench,
+    minimal_german: minimalGerman,
+    porter,
+    porter2: snowball('english'),
+  }),
+]);
+
+export const possessiveFilter = changingTerms(withoutPossessive);
+
+export function stemmerFilter(language: string): TokenFilter {
+  const name = language.replace(/(?<=[a-z])[A-Z]/g, '_$&').toLowerCase();
+  return name === 'possessive_english' ? possessiveFilter : filterFrom(STEMMERS, name);
+}
+
+export function snowballFilter(language: string): TokenFilter {
+  return filterFrom(SNOWBALL, language.toLowerCase());
+}
+
+function filterFrom(stemmers: ReadonlyMap<string, TermChange>, name: string): TokenFilter {
+  const stem = stemmers.get(name);
+  if (stem !== undefined) return stemming(stem);
+  throw illegalArgument(
+    `the stemmer [${name}] is not supported: choose from [${[...stemmers.keys()].sort().join(', ')}]`,
+  );
+}
