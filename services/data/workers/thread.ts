@@ -2,6 +2,7 @@
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { Workspace } from '#shared/engine/kernels/workspace.js';
 import type { Mapping } from '#shared/engine/mapping/mapping.js';
+import type { FielddataAccount } from '#shared/engine/segment/columns/fielddata.js';
 import { PagedFile } from '#shared/engine/segment/file/paged-file.js';
 import { type Leaf, leavesOf } from '#shared/engine/segment/leaf.js';
 import { Segment } from '#shared/engine/segment/segment.js';
@@ -11,6 +12,7 @@ import { once } from '#shared/runtime/once.js';
 import { CANCELLED_JOB, UNSTORED_RUNS } from '../store/cache-layout.js';
 import type { SegmentFile } from '../store/segment-store.js';
 import { CachedPages } from './cached-pages.js';
+import { FielddataLedger } from './fielddata-ledger.js';
 import { compileSchema, type JobContext } from './job-context.js';
 import { runJob } from './jobs.js';
 import type { JobMessage, News, ThreadData, WorkerMessage } from './protocol.js';
@@ -29,6 +31,8 @@ const tables = new Map<number, Int32Array>();
 const segments = new Map<number, Segment>();
 const lists = new Map<number, () => Leaf[]>();
 const mappings = new Map<string, () => Mapping>();
+const fielddata = new FielddataLedger();
+let jobId = 0;
 
 /** It copies. Once a thread has given a buffer away, V8 checks for that in all of its typed-array loops, at a high cost. */
 function send(message: WorkerMessage): void {
@@ -38,6 +42,7 @@ function send(message: WorkerMessage): void {
 function takeIn(news: News): void {
   for (const [id, table] of news.tables) tables.set(id, table);
   for (const id of news.files) [tables, segments].forEach((known) => known.delete(id));
+  for (const id of news.files) fielddata.forget(id);
   for (const id of news.lists) lists.delete(id);
   for (const key of news.schemas) mappings.delete(key);
 }
@@ -46,12 +51,30 @@ function segmentOf(file: SegmentFile): Segment {
   let segment = segments.get(file.id);
   if (segment === undefined) {
     const source = pages.source(file, tables.get(file.id) as Int32Array);
-    segments.set(file.id, (segment = new Segment(new PagedFile(workspace, source), file.sizeBytes)));
+    segments.set(
+      file.id,
+      (segment = new Segment(new PagedFile(workspace, source), file.sizeBytes, fielddataAccount(file.id))),
+    );
   }
   return segment;
 }
 
-function contextOf({ id, schema, segments: list }: JobMessage): JobContext {
+function fielddataAccount(file: number): FielddataAccount {
+  return {
+    checkpoint,
+    admit(field, bytes) {
+      fielddata.checkRoom(field, bytes);
+      fielddata.add(file, field, bytes);
+      send({ kind: 'fielddata', file, field, bytes });
+    },
+  };
+}
+
+function checkpoint(): void {
+  if (Atomics.load(mailbox, CANCELLED_JOB) === jobId) throw cancelled();
+}
+
+function contextOf({ schema, segments: list }: JobMessage): JobContext {
   if (typeof schema === 'object')
     mappings.set(
       schema.key,
@@ -62,9 +85,6 @@ function contextOf({ id, schema, segments: list }: JobMessage): JobContext {
       leavesOf(list.parts.map(({ file, deletions }) => ({ segment: segmentOf(file), deletions })));
     lists.set(list.id, once(open));
   }
-  const checkpoint = (): void => {
-    if (Atomics.load(mailbox, CANCELLED_JOB) === id) throw cancelled();
-  };
   return {
     workspace,
     leaves: lists.get((typeof list === 'object' ? list.id : list) ?? -1)?.() ?? [],
@@ -95,6 +115,7 @@ function answer(job: JobMessage): WorkerMessage {
 
 port.on('message', (job: JobMessage) => {
   if (job.news !== undefined) takeIn(job.news);
+  jobId = job.id;
   pages.isScan = job.name === 'merge';
   send(answer(job));
 });

@@ -7,6 +7,7 @@ import { Serial } from '#shared/runtime/serial.js';
 import * as cells from '../store/cache-layout.js';
 import type { PageCache } from '../store/page-cache.js';
 import type { SegmentFile, SegmentStore } from '../store/segment-store.js';
+import { FielddataLedger } from './fielddata-ledger.js';
 import type { JobName } from './jobs.js';
 import type { JobMessage, News, ThreadData, WorkerMessage } from './protocol.js';
 import type { JobOptions, SegmentList } from './workers.js';
@@ -35,6 +36,7 @@ export interface ThreadEvents {
 
 /** The main thread's end of one worker: it hands over jobs, and serves their reads and writes. */
 export class WorkerThread {
+  readonly fielddata = new FielddataLedger();
   private readonly worker: Worker;
   private readonly mailbox: Int32Array;
   private job: Job | undefined;
@@ -82,6 +84,7 @@ export class WorkerThread {
   }
 
   forgetFile(id: number): void {
+    this.fielddata.forget(id);
     if (this.files.delete(id)) this.pendingNews().files.push(id);
   }
 
@@ -127,6 +130,7 @@ export class WorkerThread {
 
   private receive(message: WorkerMessage): void {
     if (message.kind === 'miss') void this.load(message.file, message.page, message.isScan);
+    else if (message.kind === 'fielddata') this.fielddata.add(message.file, message.field, message.bytes);
     else if (message.kind === 'pages') void this.writes.run(() => this.store(message.pages));
     else if (this.job?.options.outputFile === undefined) this.finish(message);
     else void this.writes.run(() => this.finish(message));

@@ -27,4 +27,6 @@ export interface Workers {
   run<Name extends JobName>(name: Name, input: JobInput<Name>, options: JobOptions): Promise<JobOutput<Name>>;
   /** No job will be given the list again. */
   forget(segments: SegmentList): void;
+  /** By field: the bytes of fielddata that the workers hold for some files. */
+  fielddataOf(files: readonly number[]): Map<string, number>;
 }

@@ -1,6 +1,7 @@
 // The `indices` of `_cluster/stats`.
 import type { ClusterState } from '#proto/internal/state.js';
 import type { ShardStats } from '#proto/v1/shards.js';
+import { completionSection, fielddataSection } from './field-sizes.js';
 import { decodeMapping, fieldsOf } from './mapped-fields.js';
 import { spreadOf } from './quantities.js';
 import { UNCOUNTED_SECTIONS, figuresOf } from './shard-figures.js';
@@ -9,15 +10,15 @@ import { groupBy, primariesOf } from './shard-groups.js';
 export function summarizeIndices(copies: readonly ShardStats[], state: ClusterState): object {
   const byIndex = [...groupBy(copies, (copy) => copy.indexUuid).values()];
   const { store, segments } = figuresOf(copies);
-  const { fielddata, query_cache, completion } = UNCOUNTED_SECTIONS;
+  const { query_cache } = UNCOUNTED_SECTIONS;
   return {
     count: byIndex.length,
     shards: byIndex.length > 0 ? summarizeShards(copies, byIndex) : {},
     docs: figuresOf(primariesOf(copies)).docs,
     store,
-    fielddata,
+    fielddata: fielddataSection(copies),
     query_cache,
-    completion,
+    completion: completionSection(copies),
     segments,
     mappings: { field_types: countFieldTypes(state) },
   };

@@ -2,9 +2,10 @@ import { once } from '#shared/runtime/once.js';
 import { WINDOW_DOCS, windowsFor } from '../kernels/window.js';
 import type { Workspace } from '../kernels/workspace.js';
 import { Column } from './columns/column.js';
+import { type FielddataAccount, loadFielddata } from './columns/fielddata.js';
 import { type Directory, readDirectory } from './directory.js';
 import type { PagedFile } from './file/paged-file.js';
-import { NESTED_PARENT } from './metadata-fields.js';
+import { NESTED_PARENT, NESTED_PATH } from './metadata-fields.js';
 import { Nesting } from './nesting.js';
 import { Rows } from './rows/rows.js';
 import { StoredReader } from './stored/stored-reader.js';
@@ -24,7 +25,7 @@ export class Segment {
   readonly stored: () => StoredReader;
   private ownNesting: Nesting | undefined;
 
-  constructor(file: PagedFile, sizeBytes: number) {
+  constructor(file: PagedFile, sizeBytes: number, fielddata?: FielddataAccount) {
     this.directory = readDirectory(file, sizeBytes);
     this.workspace = file.workspace;
     this.docCount = this.directory.docCount;
@@ -33,6 +34,8 @@ export class Segment {
     for (const info of this.directory.terms) {
       const open = once(() => new FieldTerms(file, info));
       this.termsByField.set(info.field, open);
+      const invert = once(() => loadFielddata(open(), this.docCount, fielddata));
+      if (!info.shape.ordinals) this.columnsByField.set(info.field, invert);
     }
     for (const info of this.directory.rows) {
       const open = once(() => new Rows(file, info));
@@ -49,7 +52,7 @@ export class Segment {
     return this.termsByField.get(field)?.();
   }
 
-  /** A field's numbers, or its terms' ordinals. Undefined if the segment never saw the field. */
+  /** A field's numbers, or its terms' ordinals, which for text are loaded now. Undefined if it never saw the field. */
   column(field: string): Column | undefined {
     return this.columnsByField.get(field)?.();
   }
@@ -62,7 +65,7 @@ export class Segment {
   /** Undefined if it has no nested documents. */
   get nesting(): Nesting | undefined {
     const distances = this.column(NESTED_PARENT);
-    return distances && (this.ownNesting ??= new Nesting(distances));
+    return distances && (this.ownNesting ??= new Nesting(distances, () => this.terms(NESTED_PATH)));
   }
 
   docsIn(window: number): number {

@@ -1,6 +1,7 @@
 import type { Route } from '../../route.js';
 import { catAllocation } from './allocation.js';
 import { catCount } from './count.js';
+import { catFielddata } from './fielddata.js';
 import { catHealth } from './health.js';
 import { catIndices } from './indices.js';
 import { catMaster } from './master.js';
@@ -15,6 +16,7 @@ import { catThreadPool } from './thread-pool.js';
 const tables: Route[] = [
   catAllocation,
   catCount,
+  catFielddata,
   catHealth,
   catIndices,
   catMaster,

@@ -1,5 +1,6 @@
 import { FIELD_NAMES } from '../../indexing/document-sink.js';
 import type { FieldType } from '../../mapping/field-type.js';
+import { keyedRange } from '../../mapping/types/keyed-terms.js';
 import type { Leaf } from '../../segment/leaf.js';
 import { ID, INDEX, ROUTING, SEQ_NO, VERSION } from '../../segment/metadata-fields.js';
 import { someMatchers } from '../compound/bool.js';
@@ -10,6 +11,7 @@ import { objectQuery, type Scope } from '../parser.js';
 import { constantQuery, everything, type Query } from '../query.js';
 import { multiTermQuery } from './multi-term.js';
 import { prefixWalk } from './prefix.js';
+import { termRangeQuery } from './range.js';
 import { constantTermQuery } from './term.js';
 
 const IN_EVERY_DOCUMENT = [ID, INDEX, SEQ_NO, VERSION];
@@ -36,7 +38,10 @@ export function existsQuery(pattern: string, scope: Scope): Query {
   );
 }
 
-function hasValue({ name, type, hasColumn }: FieldType, { context }: Scope): Query {
+function hasValue(field: FieldType, scope: Scope): Query {
+  const { name, type, hasColumn, key } = field;
+  const { context } = scope;
+  if (key !== undefined) return termRangeQuery(field, keyedRange(key), scope);
   // The column of a text field is fielddata, which is not worth loading for this.
   if (!hasColumn || type === 'text')
     return constantTermQuery(FIELD_NAMES, context.find(FIELD_NAMES, Buffer.from(name)), 1);

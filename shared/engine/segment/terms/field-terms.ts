@@ -19,6 +19,10 @@ export class FieldTerms {
     this.finder = this.cursor();
   }
 
+  get dictionaryBytes(): number {
+    return this.index.lengths.reduce((sum, length) => sum + length, this.info.index.length);
+  }
+
   cursor(): TermCursor {
     return new TermCursor(this.file, this.info, this.index);
   }
