@@ -1,6 +1,6 @@
 import type { ShardGetRequest } from '#proto/internal/data.js';
 import type { ShardId } from '#proto/internal/state.js';
-import type { Document, GetItem } from '#proto/v1/documents.js';
+import type { Document, GetItem, TermVectorOptions } from '#proto/v1/documents.js';
 import { asBuffer } from '#shared/engine/encoding/byte-reader.js';
 import { selectSource, storedFieldsMatching } from '#shared/engine/fetch/stored-parts.js';
 import { toFailure } from '#shared/errors/error.js';
@@ -26,7 +26,26 @@ export async function getDocuments(
   );
   const eachMs = (runtime.clock.elapsed() - startMs) / items.length;
   for (const document of found) activity.meters[document === undefined ? 'getsMissing' : 'getsFound'].add(1, eachMs);
-  return items.map((item, i) => present(shard.id, item, found[i]));
+  const documents = items.map((item, i) => present(shard.id, item, found[i]));
+  for (const [i, { termVectors }] of items.entries()) {
+    if (termVectors !== undefined) documents[i] = await withTermVectors(shard, documents[i], found[i], termVectors);
+  }
+  return documents;
+}
+
+async function withTermVectors(
+  shard: LocalShard,
+  document: Document,
+  stored: VersionedDocument | undefined,
+  options: TermVectorOptions,
+): Promise<Document> {
+  const subject = options.document === undefined ? stored : { source: options.document, fields: undefined, version: 0 };
+  if (subject === undefined || document.failure !== undefined) return document;
+  const { segments } = shard.activeEngine();
+  const { source, fields: storedFields, version } = subject;
+  const input = { index: shard.id.index, nowMs: shard.context.runtime.clock.now(), source, storedFields, options };
+  const termVectors = await segments.run('termVectors', input, segments.acquire(), { schema: shard.context.schema() });
+  return { ...document, found: true, version, termVectors };
 }
 
 function present(shard: ShardId, item: GetItem, found: VersionedDocument | undefined): Document {

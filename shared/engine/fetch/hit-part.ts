@@ -1,5 +1,5 @@
 import type { Hit } from '#proto/v1/search.js';
-import type { JsonObject } from '#shared/json/json.js';
+import type { Json, JsonObject } from '#shared/json/json.js';
 import type { QueryContext } from '../query/context.js';
 import type { Query } from '../query/query.js';
 import type { FetchSpec } from '../search/search-spec.js';
@@ -10,6 +10,8 @@ import type { StoredDocument } from '../segment/stored/record.js';
 export interface ParsedQuery {
   readonly context: QueryContext;
   readonly query: Query;
+  /** As the request has it, for a part that parses it again. */
+  readonly json?: Json;
 }
 
 /** One document on its way to being a hit. */

@@ -36,8 +36,8 @@ export interface FieldType {
   /** How `fields` shows a value of `_source`, if not as text. What it returns may throw, or give undefined to skip one. */
   readonly presenter?: (options: ValueOptions) => (value: Json) => Json | undefined;
 
-  /** Adds one value of a document. Throws if the type does not take it. */
-  index(value: JsonScalar, sink: DocumentSink): void;
+  /** Adds one value of `document`. Throws if the type does not take it. */
+  index(value: JsonScalar, sink: DocumentSink, document?: JsonObject): void;
 }
 
 export interface StructuredValues {
@@ -46,7 +46,7 @@ export interface StructuredValues {
   /** Whether an array is one value, as `[lon, lat]` is. If not, or if this is unset, it is a list of values. */
   isOneValue?(array: Json[]): boolean;
   /** As `FieldType.index`, which still gets the scalars. */
-  index(value: JsonObject | Json[], sink: DocumentSink): void;
+  index(value: JsonObject | Json[], sink: DocumentSink, document?: JsonObject): void;
 }
 
 export interface Bounds {

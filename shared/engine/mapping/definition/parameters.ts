@@ -93,7 +93,8 @@ export class FieldParameters {
 
   /** Has `GET _mapping` show parameters even at their defaults. */
   alwaysShow(...keys: string[]): void {
-    for (const [key, parameter] of this.recorded) if (keys.includes(key)) this.recorded.set(key, { ...parameter, shown: true });
+    for (const [key, parameter] of this.recorded)
+      if (keys.includes(key)) this.recorded.set(key, { ...parameter, shown: true });
   }
 
   /** Refuses every parameter that was not asked for. */

@@ -8,8 +8,17 @@ import { BARE_TERMS, type DocumentSink, FIELD_NAMES } from '../../indexing/docum
 import { splitName } from '../definition/read-node.js';
 import { mapperParsing } from '../errors.js';
 import { IGNORED, isMetadataField, refuseInDocument } from '../metadata.js';
-import { childPath, type Dynamic, type FieldNode, type MappingNode, nameOf, type ObjectNode } from '../tree.js';
+import {
+  childPath,
+  type Dynamic,
+  type FieldNode,
+  type MappingNode,
+  nameOf,
+  type NestedOptions,
+  type ObjectNode,
+} from '../tree.js';
 import type { Additions } from './additions.js';
+import { NestedDocuments } from './nested-documents.js';
 import { type Container, SourceDocument } from './source-document.js';
 
 const PREVIEW_LENGTH_MAX = 256;
@@ -23,6 +32,8 @@ export class DocumentParser {
   private depth = 0;
   /** A copy is not copied on. */
   private isCopying = false;
+  /** Unset until a nested object is met. */
+  private nested: NestedDocuments | undefined;
 
   constructor(
     private readonly root: ObjectNode,
@@ -36,6 +47,7 @@ export class DocumentParser {
     const additionsBefore = this.additions.count;
     try {
       this.object(this.root, this.document.root, 'true');
+      this.nested?.finish(this.sink);
     } catch (error) {
       this.additions.truncate(additionsBefore);
       throw hasType(error, 'json_parse_exception') ? mapperParsing('failed to parse', error) : error;
@@ -51,8 +63,18 @@ export class DocumentParser {
     }
     checkDepth(this.depth++);
     const dynamic = node.dynamic ?? inherited;
-    for (const key in value) this.member(node, key, value as Container, key, dynamic);
+    if (node.nested === undefined) this.members(node, value, dynamic);
+    else this.nest(node.path, node.nested, () => this.members(node, value, dynamic));
     this.depth--;
+  }
+
+  private members(node: ObjectNode, object: JsonObject, dynamic: Dynamic): void {
+    for (const key in object) this.member(node, key, object as Container, key, dynamic);
+  }
+
+  private nest(path: string, options: NestedOptions, walk: () => void): void {
+    this.nested ??= new NestedDocuments(this.additions.settings, (node, value) => this.index(node, value));
+    this.nested.within(path, options, walk);
   }
 
   private member(parent: ObjectNode, name: string, holder: Container, key: string | number, dynamic: Dynamic): void {
@@ -85,7 +107,8 @@ export class DocumentParser {
       checkNesting(value, this.depth);
       if (node.field.structured?.readsSpelling) this.document.restoreSpellings();
     }
-    this.index(node, value);
+    if (this.nested === undefined) this.index(node, value);
+    else this.nested.add(node, value);
     if (node.copyTo.length > 0 && !this.isCopying) this.copy(node, holder, key);
   }
 
@@ -96,8 +119,8 @@ export class DocumentParser {
       throw this.badValue(node, value, illegalArgument('expected a value, but found an object'));
     }
     try {
-      if (isStructure(value)) field.structured?.index(value, this.sink);
-      else if (value !== undefined) field.index(value, this.sink);
+      if (isStructure(value)) field.structured?.index(value, this.sink, this.document.root);
+      else if (value !== undefined) field.index(value, this.sink, this.document.root);
     } catch (error) {
       if (!(error instanceof PleiadError) || error.status !== 400) throw error;
       if (!node.ignoreMalformed) throw this.badValue(node, given, error);
@@ -127,7 +150,7 @@ export class DocumentParser {
 
   /** `{"a.b": 1}` is `{"a": {"b": 1}}`. */
   private dotted(parent: ObjectNode, names: string[], holder: Container, key: string | number, dynamic: Dynamic): void {
-    for (const name of names.slice(0, -1)) {
+    for (const [i, name] of names.slice(0, -1).entries()) {
       let node = parent.children.get(name) ?? this.additions.child(parent, name);
       if (node === undefined && mayAdd(parent, name, dynamic)) node = this.additions.add(parent, name, {});
       if (node?.kind === 'field') {
@@ -139,6 +162,8 @@ export class DocumentParser {
       if (node === undefined || node.enabled === false) return checkNesting(holder[key], this.depth);
       parent = node;
       dynamic = node.dynamic ?? dynamic;
+      if (node.nested === undefined || this.isCopying) continue;
+      return this.nest(node.path, node.nested, () => this.dotted(parent, names.slice(i + 1), holder, key, dynamic));
     }
     this.member(parent, names[names.length - 1], holder, key, dynamic);
   }

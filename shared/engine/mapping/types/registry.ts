@@ -1,3 +1,4 @@
+import { CompletionField } from '../../suggest/completion/completion-field.js';
 import type { FieldParameters } from '../definition/parameters.js';
 import type { FieldType } from '../field-type.js';
 import { aliasField } from './alias.js';
@@ -7,6 +8,8 @@ import { constantKeywordField } from './constant-keyword.js';
 import { dateNanosField } from './date-nanos.js';
 import { dateField } from './date.js';
 import { denseVectorField } from './dense-vector.js';
+import { searchAsYouTypeField } from './derived/search-as-you-type.js';
+import { textFieldWithOptions } from './derived/text-options.js';
 import { flattenedField } from './flattened.js';
 import { geoPointField } from './geo-point.js';
 import { byteField, integerField, longField, shortField, unsignedLongField } from './integer.js';
@@ -16,8 +19,8 @@ import { dates, doubles, floats, integers, ips, longs } from './ranges/domains.j
 import { rangeType } from './ranges/range.js';
 import { rankFeatureField, rankFeaturesField } from './rank-feature.js';
 import { doubleField, floatField, halfFloatField, scaledFloatField } from './real.js';
-import { searchAsYouTypeField } from './search-as-you-type.js';
-import { textField } from './text.js';
+import { JoinField } from './join.js';
+import { tokenCountField } from './token-count.js';
 
 /** Each reads the parameters that it takes. Any other is refused. */
 export const FIELD_TYPES = new Map<string, (parameters: FieldParameters) => FieldType>([
@@ -25,6 +28,7 @@ export const FIELD_TYPES = new Map<string, (parameters: FieldParameters) => Fiel
   ['binary', binaryField],
   ['boolean', booleanField],
   ['byte', byteField],
+  ['completion', (parameters) => new CompletionField(parameters)],
   ['constant_keyword', constantKeywordField],
   ['date', dateField],
   ['date_nanos', dateNanosField],
@@ -41,6 +45,7 @@ export const FIELD_TYPES = new Map<string, (parameters: FieldParameters) => Fiel
   ['integer_range', rangeType(integers)],
   ['ip', ipField],
   ['ip_range', rangeType(ips)],
+  ['join', (parameters) => new JoinField(parameters)],
   ['keyword', keywordField],
   ['long', longField],
   ['long_range', rangeType(longs)],
@@ -49,6 +54,7 @@ export const FIELD_TYPES = new Map<string, (parameters: FieldParameters) => Fiel
   ['scaled_float', scaledFloatField],
   ['search_as_you_type', searchAsYouTypeField],
   ['short', shortField],
-  ['text', textField],
+  ['text', textFieldWithOptions],
+  ['token_count', tokenCountField],
   ['unsigned_long', unsignedLongField],
 ]);

@@ -1,0 +1,24 @@
+import { intersect } from '../automaton/intersect.js';
+import { levenshteinAutomaton } from '../automaton/levenshtein.js';
+import type { Vocabulary } from './vocabulary.js';
+
+/** The terms within some edits of a word, with their document frequencies. */
+export function termsNear(
+  { dictionaries, shard }: Vocabulary,
+  word: string,
+  editsMax: number,
+  prefixLength: number,
+): Map<string, number> {
+  const automaton = levenshteinAutomaton(word, { editsMax, prefixLength, transpositions: true });
+  const checkpoint = (): void => shard.checkpoint();
+  const near = new Map<string, number>();
+  for (const terms of dictionaries) {
+    checkpoint();
+    const cursor = terms.cursor();
+    intersect(automaton, cursor, checkpoint, () => {
+      const term = cursor.term().toString();
+      near.set(term, (near.get(term) ?? 0) + cursor.docFrequency);
+    });
+  }
+  return near;
+}
