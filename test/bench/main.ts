@@ -5,6 +5,7 @@ import { reportFailure } from './failure.js';
 import { parseOptions, select, usage } from './options.js';
 import { queryClasses } from './queries/classes.js';
 import { progress } from './report.js';
+import { allocation } from './sections/allocation.js';
 import { disk } from './sections/disk.js';
 import { failover } from './sections/failover.js';
 import { load, workloads } from './sections/load.js';
@@ -12,7 +13,7 @@ import { saturation } from './sections/saturation.js';
 import { search } from './sections/search.js';
 import { startup } from './sections/startup.js';
 
-const sections: readonly Section[] = [startup, load, search, disk, failover, saturation];
+const sections: readonly Section[] = [startup, load, search, disk, failover, saturation, allocation];
 
 function help(): string {
   const lists = Object.entries({ Sections: sections, Workloads: workloads, Classes: queryClasses });
