@@ -10,10 +10,12 @@ import { parseSuggest } from '#shared/engine/suggest/suggest.js';
 import { illegalArgument, validationFailed } from '#shared/errors/common.js';
 import type { Call } from '#shared/rpc/service.js';
 import type { CoordinatorContext } from '../context.js';
+import { getDocuments } from '../read/get.js';
 import { parsePreference } from '../read/preference.js';
 import type { ShardReader } from '../read/shard-reader.js';
 import { awaitFirstState } from '../readiness.js';
 import { withGroupHits } from './group-hits.js';
+import { withNearestOfAll } from './nearest-neighbours.js';
 import { CONCURRENT_SHARDS_MAX, type Plan, timeoutOf } from './plan.js';
 import { targetsOfPointInTime } from './point-in-time.js';
 import { queryThenFetch } from './query-then-fetch.js';
@@ -21,6 +23,7 @@ import { reduce } from './reduce.js';
 import { startScroll } from './scroll.js';
 import { selectShards } from './select-shards.js';
 import { needsSurvey, survey } from './survey-phase.js';
+import { lookUpTerms, mayLookUpTerms } from './terms-lookup.js';
 
 export async function search(
   context: CoordinatorContext,
@@ -30,12 +33,21 @@ export async function search(
 ): Promise<SearchResponse> {
   const { runtime, view } = context;
   const startMs = runtime.clock.elapsed();
+  if (mayLookUpTerms(request.body)) {
+    request = { ...request, body: await lookUpTerms(request.body, (get) => getDocuments(context, reader, get, call)) };
+  }
   const spec = parseSearchBody(request.body);
   // A fault in them is the request's, and no shard's.
   if (spec.aggregations !== undefined) parseAggregations(spec.aggregations);
   if (spec.suggest !== undefined) parseSuggest(spec.suggest);
   if (view.state.version === 0) await awaitFirstState(view);
-  const plan = planSearch(context, request, spec, call);
+  let plan = planSearch(context, request, spec, call);
+  if (spec.knn.length > 0 && plan.shardCount > 1) {
+    const searchAlone = (body: string): Promise<SearchResponse> =>
+      search(context, reader, { ...request, body, scrollMs: undefined }, call);
+    const body = await withNearestOfAll(request.body, spec, searchAlone);
+    plan = { ...plan, body, spec: parseSearchBody(body) };
+  }
 
   const response = await (request.scrollMs === undefined ? searchOnce : startScroll)(context, reader, plan, request);
   if (spec.collapse?.innerHits.length) {

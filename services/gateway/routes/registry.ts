@@ -12,10 +12,12 @@ import { updateDocument } from './documents/update.js';
 import { info } from './info.js';
 import { count } from './search/count.js';
 import { fieldCaps } from './search/field-caps.js';
+import { explain } from './search/explain.js';
 import { multiSearch } from './search/multi-search.js';
 import { pointInTimeRoutes } from './search/point-in-time.js';
 import { clearScroll, scroll } from './search/scroll.js';
 import { search } from './search/search.js';
+import { validateQuery } from './search/validate-query.js';
 
 export const routes: readonly Route[] = [
   info,
@@ -31,6 +33,8 @@ export const routes: readonly Route[] = [
   multiTermVectors,
   search,
   multiSearch,
+  explain,
+  validateQuery,
   scroll,
   clearScroll,
   ...pointInTimeRoutes,

@@ -4,12 +4,15 @@ import { columnFields } from './column-fields.js';
 import type { HitPart } from './hit-part.js';
 import { ignoredFields } from './ignored-fields.js';
 import { sourceFields } from './source-fields.js';
+import { explanation, matchedQueries } from './query-parts.js';
 import { storedDocument } from './stored-document.js';
 import { versions } from './versions.js';
 
 export const HIT_PARTS: readonly HitPart[] = [
   storedDocument,
   versions,
+  matchedQueries,
+  explanation,
   highlight,
   columnFields,
   sourceFields,

@@ -78,5 +78,5 @@ export function geoPointsOf({ segment }: Pick<Leaf, 'segment'>, field: string): 
 }
 
 function stepsOf(degrees: number, step: number): number {
-  return Math.min(Math.floor(degrees / step), STEPS_MAX);
+  return Math.max(-STEPS_MAX - 1, Math.min(Math.floor(degrees / step), STEPS_MAX));
 }

@@ -55,6 +55,12 @@ export class QueryContext {
     return field;
   }
 
+  /** As `field`, for comparing values: with all of their precision. */
+  preciseField(name: string): FieldType | undefined {
+    const field = this.field(name);
+    return field?.precise ?? field;
+  }
+
   find(field: string, term: Uint8Array): FoundTerm {
     let docFrequency = 0;
     const entries = this.shard.leaves.map(({ segment }) => {

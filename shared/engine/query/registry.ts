@@ -1,6 +1,7 @@
 import { illegalArgument, parsingError } from '#shared/errors/common.js';
 import { hasType } from '#shared/errors/error.js';
 import { isObject, type Json } from '#shared/json/json.js';
+import { moreLikeThis } from '../term-vectors/more-like-this.js';
 import { knn } from '../vectors/knn-query.js';
 import { bool } from './compound/bool.js';
 import { boosting } from './compound/boosting.js';
@@ -48,6 +49,7 @@ export const queryParsers = new Map<string, QueryParser>([
   ['match_none', matchNone],
   ['match_phrase', matchPhrase],
   ['match_phrase_prefix', matchPhrasePrefix],
+  ['more_like_this', moreLikeThis],
   ['multi_match', multiMatch],
   ['prefix', prefix],
   ['query_string', queryString],

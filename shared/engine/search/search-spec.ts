@@ -99,6 +99,7 @@ export interface FetchSpec {
   /** False for `stored_fields: _none_`, which drops `_id` and `_routing` too. */
   readonly metadata: boolean;
   readonly version: boolean;
+  readonly explain?: boolean;
   readonly seqNoAndPrimaryTerm: boolean;
   readonly highlight?: readonly FieldHighlight[];
   readonly fields?: readonly FieldRequest[];

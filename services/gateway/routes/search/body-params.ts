@@ -5,6 +5,7 @@ import { stringify } from '#shared/json/stringify.js';
 import { readSourceParams } from '../../dialect/source-params.js';
 import { decodeObject, decodeText } from '../../http/body.js';
 import type { Params } from '../../route.js';
+import { readQueryParams } from './query-params.js';
 
 /** The search body, with the URL's parameters merged in. Without any, it is passed on unparsed. */
 export function mergeBodyParams(bytes: Buffer, params: Params, isTotalAnInteger: boolean): string {
@@ -22,6 +23,7 @@ function readOverrides(params: Params): [string, Json | undefined][] {
   const source = readSourceParams(params);
   const tracked = params.string('track_total_hits');
   const overrides: [string, Json | undefined][] = [
+    ['query', readQueryParams(params)],
     ['from', params.integer('from')],
     ['size', params.integer('size')],
     ['_source', source && !source.disabled && { includes: source.includes, excludes: source.excludes }],

@@ -5,7 +5,7 @@ import { readIndexSelector } from '../../dialect/index-selector.js';
 import type { Params } from '../../route.js';
 
 /** Parameters that Elasticsearch knows. Their refusal says that they are no misspelling. */
-const UNSUPPORTED_PARAMS = ['q'];
+const UNSUPPORTED_PARAMS = [];
 
 /** Adds what the URL says about where to search. */
 export function readSearchRequest(params: Params, body: string): SearchRequest {

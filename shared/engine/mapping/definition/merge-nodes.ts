@@ -1,5 +1,7 @@
 import { illegalArgument } from '#shared/errors/common.js';
 import { PleiadError } from '#shared/errors/error.js';
+import { isObject } from '#shared/json/json.js';
+import { stringify } from '#shared/json/stringify.js';
 import type { FieldNode, MappingNode, ObjectNode } from '../tree.js';
 
 export type MergeReason = 'put' | 'dynamic';
@@ -7,6 +9,7 @@ export type MergeReason = 'put' | 'dynamic';
 export function mergeNodes(current: MappingNode, update: MappingNode, reason: MergeReason): MappingNode {
   if (current.kind === 'object' && update.kind === 'object') {
     if (reason === 'put') checkEnabled(current, update);
+    if (reason === 'put') checkNested(current, update);
     return mergeObjects(current, update, reason);
   }
   if (reason === 'dynamic') return current;
@@ -35,6 +38,23 @@ function checkEnabled(current: ObjectNode, update: ObjectNode): void {
   throw new PleiadError(500, 'mapper_exception', reason);
 }
 
+function checkNested({ path, nested: from }: ObjectNode, { nested: to }: ObjectNode): void {
+  if (!from !== !to) {
+    const change = from ? 'nested to non-nested' : 'non-nested to nested';
+    throw illegalArgument(`object mapping [${path}] can't be changed from ${change}`);
+  }
+  const check = (name: string, current = false, given = current): void => {
+    if (given === current) return;
+    throw new PleiadError(
+      500,
+      'mapper_exception',
+      `the [${name}] parameter can't be updated on a nested object mapping`,
+    );
+  };
+  check('include_in_parent', from?.includeInParent, to?.includeInParent);
+  check('include_in_root', from?.includeInRoot, to?.includeInRoot);
+}
+
 /** The update's parameters replace the current ones, and its multi-fields join them. */
 function mergeFields(current: FieldNode, update: FieldNode): FieldNode {
   const [from, to] = [current.field.type, update.field.type];
@@ -53,7 +73,9 @@ function mergeFields(current: FieldNode, update: FieldNode): FieldNode {
 function checkFixedParameters(current: FieldNode, update: FieldNode): void {
   let conflicts = '';
   for (const [key, { value, change }] of current.parameters) {
-    const [from, to] = [String(value), String(update.parameters.get(key)?.value)];
+    const [from, to] = [value, update.parameters.get(key)?.value].map((given) =>
+      isObject(given) ? stringify(given) : String(given),
+    );
     if (change === 'fixed' && from !== to)
       conflicts += `\n\tCannot update parameter [${key}] from [${from}] to [${to}]`;
   }

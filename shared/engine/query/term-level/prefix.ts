@@ -3,10 +3,12 @@ import { compareBytes } from '../../encoding/byte-reader.js';
 import type { FieldType } from '../../mapping/field-type.js';
 import { INDEX } from '../../segment/metadata-fields.js';
 import { fieldQuery, type Scope } from '../parser.js';
-import { NOTHING, type Query } from '../query.js';
+import { NOTHING, type Query, withBoost } from '../query.js';
 import type { TermWalk } from './multi-term.js';
 import { indexNameQuery, normalize, textualField, wildcardPattern } from './patterns.js';
+import { termRangeQuery } from './range.js';
 import { parseRewrite, patternQuery, type Rewrite, type TermPattern } from './rewrite.js';
+import { constantTermQuery } from './term.js';
 
 const ADVICE = ' For optimised prefix queries on text fields please enable [index_prefixes].';
 
@@ -17,18 +19,35 @@ export const prefix = fieldQuery('value', (name, options, scope) => {
   const patternOf = (start: string): TermPattern =>
     ignoresCase ? wildcardPattern(`${escapeWildcards(start)}*`, true, scope) : prefixPattern(start);
   if (name === INDEX) return indexNameQuery(patternOf(text), scope);
+  const shortcut = indexedPrefixQuery(scope.context.field(name), ignoresCase || rewrite ? undefined : text, scope);
+  if (shortcut !== undefined) return shortcut;
   const field = textualField(name, 'prefix', scope);
   if (field === undefined) return NOTHING;
   return prefixQuery(field, patternOf(field.analyzer === undefined ? normalize(field, text) : text), scope, rewrite);
 });
 
 export function prefixQuery(field: FieldType, pattern: TermPattern, scope: Scope, rewrite?: Rewrite): Query {
+  const shortcut = rewrite === undefined ? indexedPrefixQuery(field, pattern.start, scope) : undefined;
+  if (shortcut !== undefined) return shortcut;
   scope.context.checkExpensive('[prefix] queries', ADVICE);
   return patternQuery(field, pattern, scope, rewrite);
 }
 
+/** Undefined unless the field has its own way to the terms that begin with `start`. */
+function indexedPrefixQuery(field: FieldType | undefined, start: string | undefined, scope: Scope): Query | undefined {
+  const indexed = start === undefined ? undefined : field?.terms?.prefix?.(start);
+  if (start === undefined || indexed === undefined) return undefined;
+  if (!(indexed.terms instanceof Uint8Array)) return termRangeQuery(indexed.field, indexed.terms, scope);
+  const { context, boost } = scope;
+  const { name } = indexed.field;
+  context.notes?.push({ kind: 'term', field: name, term: start, boost });
+  const describe = (): string => withBoost(`ConstantScore(${name}:${start})`, boost);
+  return { ...constantTermQuery(name, context.find(name, indexed.terms), boost), describe };
+}
+
 export function prefixPattern(start: string): TermPattern {
   return {
+    start,
     walk: prefixWalk(Buffer.from(start)),
     notation: `${start}*`,
     key: `prefix ${start}`,

@@ -22,9 +22,8 @@ export const range = fieldQuery(undefined, (name, options, scope) => {
     format: options.string('format'),
     timeZone: options.string('time_zone'),
   };
-  // For a field of single values, the three relations are one.
-  options.choice('relation', ['intersects', 'contains', 'within']);
-  return rangeQuery(name, bounds, values, scope);
+  const relation = options.choice('relation', ['intersects', 'contains', 'within']);
+  return rangeQuery(name, { ...bounds, relation }, values, scope);
 });
 
 function readBounds(options: ObjectReader): Bounds {
@@ -40,10 +39,10 @@ function readBounds(options: ObjectReader): Bounds {
 }
 
 export function rangeQuery(name: string, bounds: Bounds, values: ValueOptions, scope: Scope): Query {
-  const field = scope.context.field(name);
+  const field = scope.context.preciseField(name);
   if (field?.numbers !== undefined) return numberRangeQuery(field, field.numbers.range(bounds, values), scope);
   if (field?.terms?.textual) scope.context.checkExpensive('[range] queries on [text] or [keyword] fields');
-  return field?.terms === undefined ? NOTHING : termRangeQuery(field, field.terms.range(bounds), scope);
+  return field?.terms === undefined ? NOTHING : termRangeQuery(field, field.terms.range(bounds, values), scope);
 }
 
 export function numberRangeQuery(field: FieldType, { min, max }: NumericRange, { context, boost }: Scope): Query {
@@ -68,7 +67,8 @@ export function termRangeQuery(field: FieldType, bounds: TermRange, scope: Scope
     const { first, end } = ranksOf(cursor, bounds);
     for (let rank = first; rank < end; rank++) {
       cursor.seekRank(rank);
-      take();
+      if (bounds.accepts?.(cursor.bytes) ?? true) take();
+      else scope.context.shard.checkpoint();
     }
   };
   const byPostings = multiTermQuery(field.name, walk, scope);

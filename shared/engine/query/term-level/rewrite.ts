@@ -23,6 +23,8 @@ export interface TermPattern {
   readonly notation: string;
   /** Equal for patterns that take the same terms. */
   readonly key: string;
+  /** Set if it takes just the terms that start with this. */
+  readonly start?: string;
   /** Set if the walk tells how close each term is. */
   readonly isRanked?: boolean;
   readonly matches: (term: string) => boolean;

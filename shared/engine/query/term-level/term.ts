@@ -32,9 +32,9 @@ export const term = fieldQuery('value', (name, options, scope) => {
 export function valueQuery(name: string, value: JsonScalar, scope: Scope): Query {
   const { context, boost } = scope;
   if (name === INDEX) return wildcardMatcher(String(value))(context.shard.index) ? everything(boost) : NOTHING;
-  const field = context.field(name);
+  const field = context.preciseField(name);
   if (field?.terms !== undefined) {
-    const exact = field.terms.exact(value);
+    const exact = field.terms.exact(value, context.shard);
     return exact instanceof Uint8Array ? termQuery(field, exact, scope) : termRangeQuery(field, exact, scope);
   }
   if (field?.numbers === undefined) return NOTHING;
@@ -45,7 +45,7 @@ export function valueQuery(name: string, value: JsonScalar, scope: Scope): Query
 export function termQuery(field: FieldType, bytes: Uint8Array, scope: Scope): Query {
   const found = scope.context.find(field.name, bytes);
   // How rare an id or an address is says nothing about a hit.
-  if (!field.name.startsWith('_') && field.type !== 'ip') {
+  if (!field.name.startsWith('_') && field.type !== 'ip' && field.constant === undefined) {
     return new ScoredTerms(field, [bytes], [found], found.docFrequency, scope);
   }
   const describe = (): string => withBoost(`${field.name}:${field.terms?.display(bytes)}`, scope.boost);

@@ -16,7 +16,8 @@ export const terms = objectQuery((options, scope) => {
   if (name === undefined) throw options.error('query requires a field name, followed by array of terms');
   if (other !== undefined) throw options.error('query does not support multiple fields');
   const values = options.value(name);
-  if (!Array.isArray(values) || !values.every(isScalar)) throw options.error(`[${name}] must be an array of values`);
+  if (!Array.isArray(values) || !values.every(isScalar))
+    throw options.error(`[${name}] must be an array of values, or a lookup with [index], [id] and [path]`);
   return valuesQuery(name, values, scope);
 });
 
@@ -30,7 +31,7 @@ export function valuesQuery(name: string, values: readonly JsonScalar[], scope: 
   }
   if (name === INDEX)
     return values.map((value) => valueQuery(name, value, scope)).find((query) => query !== NOTHING) ?? NOTHING;
-  const field = scope.context.field(name);
+  const field = scope.context.preciseField(name);
   const anyOf = (should: Query[]): Query => {
     const any = booleanQuery({ should });
     return constantQuery(
@@ -45,7 +46,7 @@ export function valuesQuery(name: string, values: readonly JsonScalar[], scope: 
 
 /** One query for the values that are terms, and one for each that stands for a range. */
 function termQueries(field: FieldType, codec: TermCodec, values: readonly JsonScalar[], scope: Scope): Query[] {
-  const exact = values.map((value) => codec.exact(value));
+  const exact = values.map((value) => codec.exact(value, scope.context.shard));
   const single = exact.filter((term) => term instanceof Uint8Array);
   const { context, boost } = scope;
   if (context.notes !== undefined) {
