@@ -25,5 +25,6 @@ export const shardSettings = {
   defaultFields: listSetting('index.query.default_field', ['*']),
   docvalueFieldsMax: integerSetting('index.max_docvalue_fields_search', 100, 0),
   highlightedLengthMax: integerSetting('index.highlight.max_analyzed_offset', 1_000_000, 1),
+  scriptFieldsMax: integerSetting('index.max_script_fields', 32, 0),
   termsCountMax: integerSetting('index.max_terms_count', 65_536, 1),
 };

@@ -3,6 +3,7 @@ import { collapseValue } from './collapse-value.js';
 import { columnFields } from './column-fields.js';
 import type { HitPart } from './hit-part.js';
 import { ignoredFields } from './ignored-fields.js';
+import { scriptFields } from './script-fields.js';
 import { sourceFields } from './source-fields.js';
 import { explanation, matchedQueries } from './query-parts.js';
 import { storedDocument } from './stored-document.js';
@@ -15,6 +16,7 @@ export const HIT_PARTS: readonly HitPart[] = [
   explanation,
   highlight,
   columnFields,
+  scriptFields,
   sourceFields,
   ignoredFields,
   collapseValue,

@@ -21,6 +21,9 @@ import type { QueryParser, Scope } from './parser.js';
 import { queryString } from './query-string/query-string.js';
 import { simpleQueryString } from './query-string/simple-query-string.js';
 import { everything, type Query } from './query.js';
+import { functionScore } from './scoring/function-score.js';
+import { scriptScore } from './scoring/script-score.js';
+import { script } from './scoring/script.js';
 import { exists } from './term-level/exists.js';
 import { fuzzy } from './term-level/fuzzy.js';
 import { ids } from './term-level/ids.js';
@@ -37,6 +40,7 @@ export const queryParsers = new Map<string, QueryParser>([
   ['dis_max', disMax],
   ['distance_feature', distanceFeature],
   ['exists', exists],
+  ['function_score', functionScore],
   ['fuzzy', fuzzy],
   ['geo_bounding_box', geoBoundingBox],
   ['geo_distance', geoDistance],
@@ -56,6 +60,8 @@ export const queryParsers = new Map<string, QueryParser>([
   ['range', range],
   ['rank_feature', rankFeature],
   ['regexp', regexp],
+  ['script', script],
+  ['script_score', scriptScore],
   ['simple_query_string', simpleQueryString],
   ['term', term],
   ['terms', terms],
@@ -70,7 +76,7 @@ export function parseQuery(json: Json | undefined, context: QueryContext): Query
   try {
     return json === undefined ? everything(1) : parseAt(0, json, context, 1);
   } catch (error) {
-    if (!hasType(error, 'illegal_argument_exception', 'number_format_exception')) throw error;
+    if (!hasType(error, 'illegal_argument_exception', 'number_format_exception', 'script_exception')) throw error;
     throw context.error(`failed to create query: ${error.message}`, error);
   }
 }

@@ -1,17 +1,22 @@
 // `doc['field']`: the values that a column holds for the document at hand.
 import { badArgument, outOfBounds, Thrown } from '#shared/script/errors.js';
 import { LIST } from '#shared/script/library/lists.js';
+import { meter } from '#shared/script/meter.js';
 import { asInt, asString } from '#shared/script/values/casts.js';
 import { JavaType } from '#shared/script/values/java-type.js';
 import { Native, type Value } from '#shared/script/values/value.js';
-import { WINDOW_DOCS, WINDOW_SHIFT } from '../kernels/window.js';
+import { WINDOW_DOCS } from '../kernels/window.js';
+import { isVectorField } from '../mapping/types/dense-vector.js';
 import type { SearchableShard } from '../query/context.js';
 import type { ColumnCursor } from '../segment/columns/column-cursor.js';
+import { DocumentValues } from '../segment/columns/document-values.js';
 import type { Leaf } from '../segment/leaf.js';
 import { ID, INDEX } from '../segment/metadata-fields.js';
 import { decoderOf } from './decoders.js';
 import { POINT_METHODS } from './geo-values.js';
+import { VectorValues } from './vector-values.js';
 
+const STEPS_PER_VALUE = 8;
 const NO_VALUE =
   "A document doesn't have a value for a field! Use doc[<field>].size()==0 to check if a document is missing a field!";
 
@@ -33,6 +38,7 @@ export abstract class DocValues extends Native {
   }
 
   override items(): Value[] {
+    meter.step(this.size() * STEPS_PER_VALUE);
     return Array.from({ length: this.size() }, (_, index) => this.at(index));
   }
 }
@@ -50,28 +56,20 @@ const VALUES = new JavaType(['ScriptDocValues', 'List', 'Collection', 'Iterable'
   .borrow<DocValues>(LIST, (self) => Object.freeze(self.items()) as Value[]);
 
 class ColumnValues extends DocValues {
-  private first = 0;
-
   constructor(
     private readonly doc: Doc,
-    private readonly cursor: ColumnCursor | undefined,
+    private readonly values: DocumentValues,
     private readonly decode: (cursor: ColumnCursor, index: number) => Value,
   ) {
     super();
   }
 
   size(): number {
-    const { cursor } = this;
-    if (cursor === undefined) return 0;
-    cursor.load(this.doc.current >>> WINDOW_SHIFT);
-    const doc = this.doc.current & (WINDOW_DOCS - 1);
-    const { starts } = cursor;
-    this.first = starts === undefined ? doc : starts[doc];
-    return starts === undefined ? 1 : starts[doc + 1] - this.first;
+    return this.values.load(this.doc.current);
   }
 
   protected at(index: number): Value {
-    return this.decode(this.cursor as ColumnCursor, this.first + index);
+    return this.decode(this.values.cursor as ColumnCursor, this.values.first + index);
   }
 }
 
@@ -89,7 +87,7 @@ class OneValue extends DocValues {
 export class Doc extends Native {
   /** Numbered within the leaf. */
   current = 0;
-  private readonly byField = new Map<Value, DocValues>();
+  private readonly byField = new Map<Value, DocValues | VectorValues>();
   private freeCursors: number[];
 
   /**
@@ -109,21 +107,22 @@ export class Doc extends Native {
     return DOC;
   }
 
-  override lookUp(name: Value): DocValues {
+  override lookUp(name: Value): DocValues | VectorValues {
     let values = this.byField.get(name);
     if (values === undefined) this.byField.set(name, (values = this.open(asString(name))));
     return values;
   }
 
-  private open(name: string): DocValues {
+  private open(name: string): DocValues | VectorValues {
     const { shard, leaf } = this;
     if (name === INDEX) return new OneValue(() => shard.index);
     if (name === ID) return new OneValue(() => leaf.segment.stored().document(this.current).id);
     const field = shard.mapping.field(name);
     if (field === undefined) throw badArgument(`No field found for [${name}] in mapping with types []`);
+    if (isVectorField(field)) return new VectorValues(this, field);
     const decode = decoderOf(field, leaf.segment);
     const column = leaf.segment.column((field.precise ?? field).name);
-    return new ColumnValues(this, column?.cursor(this.takeCursor()), decode);
+    return new ColumnValues(this, new DocumentValues(column?.cursor(this.takeCursor())), decode);
   }
 
   private takeCursor(): number {

@@ -46,10 +46,11 @@ export function searchScript(spec: ScriptSpec, shard: SearchableShard, context =
     const slot = program.slotOf(name);
     return slot === undefined ? [] : [{ name, slot }];
   });
+  const fieldsMax = fieldsNamedIn(spec.source);
   const checkpoint = (): void => shard.checkpoint();
 
   function forLeaf<Result>(leaf: Leaf, convert = toPlain as (result: Value) => Result): LeafScript<Result> {
-    const doc = new Doc(shard, leaf, program.slotOf('doc') === undefined ? 0 : fieldsNamedIn(spec.source));
+    const doc = new Doc(shard, leaf, fieldsMax);
     const own: Record<string, Value> = { doc, params: new Params(params, doc) };
     const frame = program.frame((name) => functions?.get(name)?.(doc) ?? own[name] ?? null);
     const start = frame.slice();
@@ -63,10 +64,11 @@ export function searchScript(spec: ScriptSpec, shard: SearchableShard, context =
   return { uses: (variable) => program.slotOf(variable) !== undefined, forLeaf };
 }
 
-/** At least as many as the script can open: one for each `doc['name']`, if it uses `doc` in no other way. */
+/** At least as many as the script can open: one for each `doc['name']`, if it reaches fields in no other way. */
 function fieldsNamedIn(source: string): number {
   const named = source.match(/\bdoc\[(?:'[^']*'|"[^"]*")\]/g) ?? [];
-  return named.length === source.match(/\bdoc\b/g)?.length ? new Set(named).size : FIELDS_MAX;
+  const uses = source.match(/\b(?:doc\b(?!\.containsKey)|randomScore)/g) ?? [];
+  return named.length === uses.length ? new Set(named).size : FIELDS_MAX;
 }
 
 /** The source is read only if the script asks for it. */

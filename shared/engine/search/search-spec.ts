@@ -1,7 +1,9 @@
 import type { Json, JsonObject, JsonScalar } from '#shared/json/json.js';
 import type { FieldRequest } from '../fetch/field-requests.js';
+import type { ScriptField } from '../fetch/script-fields.js';
 import type { FieldHighlight } from '../highlight/highlight-spec.js';
 import type { GeoSort } from '../sort/geo-distance-key.js';
+import type { ScriptSort } from '../sort/script-key.js';
 import type { KnnSearch } from '../vectors/knn-search.js';
 
 /** The body of a search, checked as far as is possible without a mapping. */
@@ -89,6 +91,8 @@ export interface SortSpec {
   readonly unmappedType: string | undefined;
   /** Set for `_geo_distance`. */
   readonly geo?: GeoSort;
+  /** Set for `_script`. */
+  readonly script?: ScriptSort;
 }
 
 export interface FetchSpec {
@@ -103,6 +107,7 @@ export interface FetchSpec {
   readonly seqNoAndPrimaryTerm: boolean;
   readonly highlight?: readonly FieldHighlight[];
   readonly fields?: readonly FieldRequest[];
+  readonly scriptFields?: readonly ScriptField[];
   readonly docvalueFields?: readonly FieldRequest[];
   readonly collapseField?: string;
 }

@@ -9,11 +9,13 @@ import { GeoDistanceKey } from './geo-distance-key.js';
 import { NumberKey } from './number-key.js';
 import { noFormats, numberStyle } from './number-style.js';
 import { docKey, scoreKey, textKey } from './plain-keys.js';
+import { scriptKey } from './script-key.js';
 import type { SortKey } from './sort-key.js';
 import { TermKey } from './term-key.js';
 
 export function resolveKey(spec: SortSpec, context: QueryContext): SortKey {
   if (spec.geo !== undefined) return new GeoDistanceKey(spec, spec.geo, context.shard);
+  if (spec.script !== undefined) return scriptKey(spec.script, spec.descending, context.shard);
   switch (spec.field) {
     case '_score':
       return scoreKey(spec.descending);
