@@ -3,6 +3,7 @@ import type { JsonObject } from '#shared/json/json.js';
 import { parseExact } from '#shared/json/parse.js';
 import { filterSource } from '#shared/json/path-filter.js';
 import { wildcardMatcher } from '#shared/text/wildcard.js';
+import { NESTED_STORED } from '../segment/metadata-fields.js';
 import type { StoredDocument } from '../segment/stored/record.js';
 import type { SourcePatterns } from '../search/search-spec.js';
 
@@ -16,6 +17,8 @@ export function selectSource({ source }: StoredDocument, { includes, excludes }:
 export function storedFieldsMatching({ fields }: StoredDocument, patterns: readonly string[]): JsonObject | undefined {
   if (fields === undefined) return undefined;
   const matchers = patterns.map((pattern) => wildcardMatcher(pattern));
-  const wanted = Object.entries(parseExact(fields) as JsonObject).filter(([name]) => matchers.some((is) => is(name)));
+  const wanted = Object.entries(parseExact(fields) as JsonObject).filter(
+    ([name]) => name !== NESTED_STORED && matchers.some((is) => is(name)),
+  );
   return wanted.length === 0 ? undefined : Object.fromEntries(wanted);
 }

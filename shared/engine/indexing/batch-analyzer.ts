@@ -3,7 +3,7 @@ import { stringify } from '#shared/json/stringify.js';
 import { ByteWriter } from '../encoding/byte-writer.js';
 import { IntList } from '../encoding/lists.js';
 import type { Mapping, MappingAdditions } from '../mapping/mapping.js';
-import { ID, NESTED_OFFSET, NESTED_PARENT, NESTED_PATH, ROUTING } from '../segment/metadata-fields.js';
+import { ID, NESTED_OFFSET, NESTED_PARENT, NESTED_PATH, NESTED_STORED, ROUTING } from '../segment/metadata-fields.js';
 import { writeRecord } from '../segment/stored/record.js';
 import { packBatch, type PackedBatch } from './analyzed-batch.js';
 import { BARE_TERMS, type DocumentSink, type NumberSink, type TermSink, type TermsShape } from './document-sink.js';
@@ -21,6 +21,7 @@ export class BatchAnalyzer implements DocumentSink {
   private readonly additions: MappingAdditions;
 
   // Of the current document.
+  identity: DocumentSink['identity'];
   private readonly open: FieldBuffer[] = [];
   private stored: Map<string, Json[]> | undefined;
 
@@ -37,6 +38,7 @@ export class BatchAnalyzer implements DocumentSink {
   /** Throws if the document is refused, which leaves its slot empty. */
   add(id: string, routing: string | undefined, json: Buffer): void {
     let isKept = false;
+    this.identity = { id, routing };
     try {
       this.terms(ID, BARE_TERMS).addText(id);
       if (routing !== undefined) this.terms(ROUTING, BARE_TERMS).addText(routing);
@@ -93,6 +95,12 @@ export class BatchAnalyzer implements DocumentSink {
   }
 
   store(field: string, value: Json): void {
+    const unit = this.unitCount - this.unitStarts.values[this.unitStarts.length - 1];
+    if (unit === 0) this.keep(field, value);
+    else this.keep(NESTED_STORED, [unit, field, value]);
+  }
+
+  private keep(field: string, value: Json): void {
     const values = (this.stored ??= new Map<string, Json[]>()).get(field);
     if (values === undefined) this.stored.set(field, [value]);
     else values.push(value);

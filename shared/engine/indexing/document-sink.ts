@@ -27,6 +27,8 @@ export interface NumberSink {
 
 /** Receives the values of one document. If parsing it throws, all that it gave is taken back. */
 export interface DocumentSink {
+  /** Unset where a document is only analysed, and goes into no index. */
+  readonly identity?: { readonly id: string; readonly routing: string | undefined };
   terms(field: string, shape: TermsShape): TermSink;
   /** The field's column. A field has numbers or ordinals, never both. */
   numbers(field: string): NumberSink;

@@ -4,6 +4,7 @@ import type { Analyzer } from '../analysis/analyzer.js';
 import type { DocumentSink } from '../indexing/document-sink.js';
 import type { FieldNames } from './field-names.js';
 import type { FieldType } from './field-type.js';
+import type { Relations } from './relations.js';
 
 /** An index's mapping, ready for use. Immutable. */
 export interface Mapping {
@@ -11,6 +12,7 @@ export interface Mapping {
   readonly settings: Settings;
   readonly routingRequired: boolean;
   readonly sourceEnabled: boolean;
+  readonly relations: Relations;
 
   /** By full path, multi-fields and metadata fields such as `_id` included. */
   field(name: string): FieldType | undefined;

@@ -6,6 +6,7 @@ import { mergeObjects, type MergeReason } from './definition/merge-nodes.js';
 import { readMapping } from './definition/read-mapping.js';
 import { mappingToJson } from './definition/to-json.js';
 import { checkFieldCount, checkPath } from './limits.js';
+import { checkRelations } from './relations.js';
 import { descendants, type MappingTree, type ObjectNode } from './tree.js';
 import { checkAlias } from './types/alias.js';
 
@@ -29,6 +30,7 @@ export function mergeMappings(
   const given = Object.fromEntries(Object.entries(change).filter(([, option]) => option !== undefined));
   const merged: MappingTree = { ...before, ...given, root: mergeObjects(before.root, change.root, reason) };
   checkNodes(merged.root, settings);
+  checkRelations(before.root, merged.root, settings);
   return mappingToJson(merged);
 }
 

@@ -1,6 +1,17 @@
 // The fields that every document has, as queries, sorts and aggregations see them. The engine writes them, not `_source`.
 import { BARE_TERMS, FIELD_NAMES } from '../indexing/document-sink.js';
-import { ID, INDEX, PRIMARY_TERM, ROUTING, SEQ_NO, VERSION } from '../segment/metadata-fields.js';
+import {
+  ID,
+  INDEX,
+  NESTED_OFFSET,
+  NESTED_PARENT,
+  NESTED_PATH,
+  NESTED_STORED,
+  PRIMARY_TERM,
+  ROUTING,
+  SEQ_NO,
+  VERSION,
+} from '../segment/metadata-fields.js';
 import { mapperParsing } from './errors.js';
 import type { FieldType } from './field-type.js';
 import { longCodec } from './types/integer.js';
@@ -22,7 +33,16 @@ export const METADATA_FIELDS: ReadonlyMap<string, FieldType> = new Map([
   metadataField(INDEX, {}),
 ]);
 
-const RESERVED_NAMES = new Set([...METADATA_FIELDS.keys(), FIELD_NAMES, '_source', '_type']);
+const RESERVED_NAMES = new Set([
+  ...METADATA_FIELDS.keys(),
+  FIELD_NAMES,
+  '_source',
+  '_type',
+  NESTED_PATH,
+  NESTED_PARENT,
+  NESTED_OFFSET,
+  NESTED_STORED,
+]);
 
 export function isMetadataField(path: string): boolean {
   return RESERVED_NAMES.has(path);

@@ -16,7 +16,14 @@ export interface ObjectNode {
   /** If unset, the parent's holds. */
   readonly dynamic?: Dynamic;
   readonly enabled?: boolean;
+  /** Set if each of its objects is indexed as a document of its own. */
+  readonly nested?: NestedOptions;
   readonly children: ReadonlyMap<string, MappingNode>;
+}
+
+export interface NestedOptions {
+  readonly includeInParent?: boolean;
+  readonly includeInRoot?: boolean;
 }
 
 export interface FieldNode {

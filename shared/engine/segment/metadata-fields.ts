@@ -20,3 +20,5 @@ export const NESTED_PATH = '_nested_path';
 export const NESTED_PARENT = '_nested_parent';
 /** A column: its place among the objects of its path in its parent. */
 export const NESTED_OFFSET = '_nested_offset';
+/** Among the root's stored fields: each of theirs, as `[distance from the root, field, value]`. */
+export const NESTED_STORED = '_nested_stored';

@@ -5,7 +5,7 @@ import { checkDepth } from '#shared/json/parse.js';
 import type { Settings } from '#shared/settings/setting.js';
 import { mapperParsing } from '../errors.js';
 import { isMetadataField } from '../metadata.js';
-import { childPath, type FieldNode, type MappingNode, type ObjectNode } from '../tree.js';
+import { childPath, type FieldNode, type MappingNode, type NestedOptions, type ObjectNode } from '../tree.js';
 import { FIELD_TYPES } from '../types/registry.js';
 import { mergeNodes } from './merge-nodes.js';
 import { FieldParameters } from './parameters.js';
@@ -19,14 +19,18 @@ export function readNode(path: string, definition: Json | undefined, settings: S
   if (!isObject(definition)) throw mapperParsing(`Expected map for property [${path}]`);
   const reader = new ObjectReader(path, definition, mapperParsing);
   const type = reader.string('type');
-  if (type !== undefined && type !== 'object') return readField(path, type, definition, settings);
+  if (type !== undefined && type !== 'object' && type !== 'nested') return readField(path, type, definition, settings);
 
   const isImplied = definition.properties !== undefined || Object.keys(definition).join() === 'enabled';
   if (type === undefined && !isImplied) throw mapperParsing(`No type specified for field [${path}]`);
-  const node = readObject(path, reader, settings);
+  const node = { ...readObject(path, reader, settings), nested: type === 'nested' ? readNested(reader) : undefined };
   const [unknown] = reader.remainingKeys();
   if (unknown === undefined) return node;
   throw mapperParsing(`Mapping definition for [${path}] has unsupported parameters:  [${unknown}]`);
+}
+
+function readNested(reader: ObjectReader): NestedOptions {
+  return { includeInParent: reader.boolean('include_in_parent'), includeInRoot: reader.boolean('include_in_root') };
 }
 
 export function readObject(path: string, reader: ObjectReader, settings: Settings): ObjectNode {
@@ -92,7 +96,8 @@ function readMultiField(parentPath: string, name: string, definition: Json | und
     throw mapperParsing(`Field name [${name}] which is a multi field of [${parentPath}] cannot contain '.'`);
   }
   const node = readNode(childPath(parentPath, name), definition, settings);
-  if (node.kind === 'object') throw mapperParsing(`Type [object] cannot be used in multi field [${node.path}]`);
+  if (node.kind === 'object')
+    throw mapperParsing(`Type [${node.nested ? 'nested' : 'object'}] cannot be used in multi field [${node.path}]`);
   if (node.copyTo.length > 0)
     throw illegalArgument(`[copy_to] may not be used to copy from a multi-field: [${node.path}]`);
   return node;

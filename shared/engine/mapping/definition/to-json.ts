@@ -26,6 +26,11 @@ export function mappingToJson(tree: MappingTree): JsonObject {
 
 export function nodeToJson(node: MappingNode): JsonObject {
   if (node.kind === 'field') return fieldToJson(node);
+  if (node.nested !== undefined) {
+    const { includeInParent, includeInRoot } = node.nested;
+    const includes = { include_in_parent: includeInParent || undefined, include_in_root: includeInRoot || undefined };
+    return withoutUnset({ type: 'nested', ...includes, ...objectToJson(node) });
+  }
   return node.children.size === 0 ? { type: 'object', ...objectToJson(node) } : objectToJson(node);
 }
 

@@ -24,7 +24,7 @@ export class Additions implements MappingAdditions {
 
   constructor(
     private readonly tree: MappingTree,
-    private readonly settings: Settings,
+    readonly settings: Settings,
     private readonly mappedNodeCount: number,
   ) {}
 
