@@ -4,6 +4,7 @@ import { ID, INDEX } from '../segment/metadata-fields.js';
 import type { FieldType } from './field-type.js';
 import type { Mapping } from './mapping.js';
 import { isVectorField } from './types/dense-vector.js';
+import { isFeature } from './types/rank-feature.js';
 
 /** What `_field_caps` says of a field in one index. */
 export interface Capabilities {
@@ -48,7 +49,7 @@ function ofField(field: FieldType, name: string, { names }: Mapping): Capabiliti
   return {
     type: FAMILIES.get(field.type) ?? field.type,
     // As in Elasticsearch, it means "indexed", though a column can be searched too.
-    searchable: (field.searchable || isVectorField(field)) && parameter('index') !== false,
+    searchable: (field.searchable || isVectorField(field) || isFeature(field)) && parameter('index') !== false,
     aggregatable: (field.hasColumn && hasValues) || parameter('fielddata') === true || name === ID || name === INDEX,
     meta: (parameter('meta') ?? {}) as JsonObject,
   };

@@ -32,7 +32,7 @@ export function numberStyle(
   const isPlaced = spec.missing === '_first' || spec.missing === '_last';
   return {
     precision,
-    missing: isPlaced ? undefined : numbers.parse(spec.missing, options),
+    missing: isPlaced ? unsignedExtreme(field, spec) : numbers.parse(spec.missing, options),
     read,
     show: format === undefined ? undefined : numbers.formatter(options),
   };
@@ -40,6 +40,12 @@ export function numberStyle(
 
 /** What a document without a value is sorted by. */
 const EXTREMES = [String(2n ** 63n - 1n), String(-(2n ** 63n))];
+
+/** An unsigned long has extremes of its own. Undefined for any other type. */
+function unsignedExtreme({ type }: FieldType, { descending, missing }: SortSpec): Numeric | undefined {
+  if (type !== 'unsigned_long') return undefined;
+  return descending === (missing === '_first') ? 2n ** 64n - 1n : 0;
+}
 
 export function noFormats({ name, type }: FieldType): Error {
   return illegalArgument(`Field [${name}] of type [${type}] does not support custom formats`);

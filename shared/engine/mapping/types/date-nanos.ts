@@ -1,6 +1,6 @@
 import { illegalArgument } from '#shared/errors/common.js';
 import { isExactNumber, type JsonScalar } from '#shared/json/json.js';
-import { type DateFormat, dateFormatOf } from '#shared/time/date-format.js';
+import { type DateFormat, dateFormatOf, DEFAULT_DATE_FORMAT } from '#shared/time/date-format.js';
 import { parseDateMath } from '#shared/time/date-math.js';
 import { timeZoneOf } from '#shared/time/time-zone.js';
 import { fromBigInt, type Numeric } from '../../numeric.js';
@@ -10,7 +10,6 @@ import { dateCodec } from './date.js';
 import { longCodec } from './integer.js';
 import { Storage } from './storage.js';
 
-const DEFAULT_FORMAT = 'strict_date_optional_time_nanos||epoch_millis';
 const NANOS_PER_MS = 1_000_000n;
 const NANOS_MAX = 2n ** 63n - 1n;
 
@@ -19,7 +18,7 @@ export function dateNanosField(parameters: FieldParameters): FieldType {
   const { name, type } = parameters;
   const storage = new Storage(parameters);
   const { searchable, hasColumn } = storage;
-  const format = dateFormatOf(parameters.string('format', DEFAULT_FORMAT));
+  const format = dateFormatOf(parameters.string('format', DEFAULT_DATE_FORMAT));
   parameters.allowIgnoreMalformed();
   parameters.nullValue((value) => {
     readNanos(value.toString(), format);

@@ -2,6 +2,7 @@ import type { JsonScalar } from '#shared/json/json.js';
 import { wildcardMatcher } from '#shared/text/wildcard.js';
 import { escapeWildcards } from '../../automaton/wildcard.js';
 import type { FieldType } from '../../mapping/field-type.js';
+import { GEO_POINT } from '../../mapping/types/geo-point.js';
 import { INDEX } from '../../segment/metadata-fields.js';
 import type { FoundTerm } from '../context.js';
 import { TermFilter } from '../matchers/filters.js';
@@ -36,6 +37,11 @@ export function valueQuery(name: string, value: JsonScalar, scope: Scope): Query
   if (field?.terms !== undefined) {
     const exact = field.terms.exact(value, context.shard);
     return exact instanceof Uint8Array ? termQuery(field, exact, scope) : termRangeQuery(field, exact, scope);
+  }
+  if (field?.type === GEO_POINT) {
+    throw context.error(
+      `Geometry fields do not support exact searching, use dedicated geometry queries instead: [${name}]`,
+    );
   }
   if (field?.numbers === undefined) return NOTHING;
   const bounds = { lower: value, upper: value, includeLower: true, includeUpper: true };

@@ -18,7 +18,10 @@ export function searchAsYouTypeField(parameters: FieldParameters): FieldType {
   if (!SHINGLE_SIZES.includes(sizeMax)) {
     throw mapperParsing(`[max_shingle_size] must be at least [2] and at most [4], got [${sizeMax}]`);
   }
-  parameters.showAlways('max_shingle_size');
+  if (parameters.boolean('doc_values', false)) {
+    throw mapperParsing(`Cannot set [doc_values] on field [${text.name}] of type [${text.type}]`);
+  }
+  for (const key of ['doc_values', 'max_shingle_size']) parameters.showAlways(key);
   const { analyzer, terms } = text;
   if (analyzer === undefined || terms?.searchAnalyzer === undefined) return text;
   const { searchAnalyzer, shape } = terms;

@@ -1,7 +1,7 @@
 // What a range's ends can be. Each domain numbers its values in order, so that one type serves them all.
 import { illegalArgument } from '#shared/errors/common.js';
 import { shortestFloat } from '#shared/json/float.js';
-import type { Json, JsonScalar } from '#shared/json/json.js';
+import type { JsonScalar } from '#shared/json/json.js';
 import { dateFormatOf, DEFAULT_DATE_FORMAT } from '#shared/time/date-format.js';
 import { asBuffer } from '../../../encoding/byte-reader.js';
 import type { Numeric } from '../../../numeric.js';
@@ -24,8 +24,10 @@ export interface Domain {
   readonly bytes: number;
   /** Empty if no value lies within the bounds. */
   span(bounds: Bounds, options: ValueOptions): Span;
-  /** One end of a document's range, as `fields` shows it. Throws if the domain has no such value. */
-  show(value: JsonScalar, options: ValueOptions): Json;
+  /** One end of a document's range, exactly: a date in milliseconds. Throws if the domain has no such value. */
+  read(value: JsonScalar): JsonScalar;
+  /** Set if `fields` shows an end in another way than `read` gives it. */
+  formatter?: NumberCodec['formatter'];
 }
 
 const SIGN = 2n ** 63n;
@@ -43,10 +45,11 @@ export function dates(parameters: FieldParameters): Domain {
   return {
     bytes: 8,
     span: (bounds, options) => spanOfLongs(codec, bounds, options),
-    show(value, options) {
+    formatter: codec.formatter,
+    read(value) {
       // A document is analysed on each copy, and again at a replay, and must come out the same.
       if (String(value).startsWith('now')) throw illegalArgument(`[now] is not supported in a document: [${value}]`);
-      return codec.formatter(options)?.(codec.parse(String(value), { nowMs: 0 })) ?? value;
+      return Number(codec.parse(String(value), { nowMs: 0 }));
     },
   };
 }
@@ -61,7 +64,7 @@ export function ips(parameters: FieldParameters): Domain {
   return {
     bytes: 16,
     span: (bounds) => spanOf(bounds, ALL_128, numberOf),
-    show: (value) => addresses.display(addresses.encode(value)),
+    read: (value) => addresses.display(addresses.encode(value)),
   };
 }
 
@@ -69,7 +72,7 @@ function wholeNumbers(read: NumberValues['read'], coerce: boolean): Domain {
   return {
     bytes: 8,
     span: (bounds, options) => spanOfLongs(longCodec, bounds, options),
-    show: (value) => showInteger(read(checkCoercion(value, coerce), coerce)),
+    read: (value) => showInteger(read(checkCoercion(value, coerce), coerce)),
   };
 }
 
@@ -83,7 +86,7 @@ function reals(round: (value: number) => number, show: (value: number) => number
   return {
     bytes: 8,
     span: (bounds) => spanOf(bounds, ALL_64, numberOf),
-    show(value) {
+    read(value) {
       const number = round(toDouble(checkCoercion(value, coerce)));
       if (Number.isFinite(number)) return show(number);
       throw illegalArgument(`the end of a range must be finite, but got [${value}]`);

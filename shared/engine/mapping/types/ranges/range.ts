@@ -3,7 +3,7 @@
  * is in the order of lower ends, and a query walks only the part of it that its relation allows.
  */
 import { illegalArgument } from '#shared/errors/common.js';
-import { isObject, isScalar, type Json, type JsonObject, type JsonScalar } from '#shared/json/json.js';
+import { isObject, isScalar, type Json, type JsonScalar } from '#shared/json/json.js';
 import { stringify } from '#shared/json/stringify.js';
 import { compareBytes } from '../../../encoding/byte-reader.js';
 import { BARE_TERMS, type DocumentSink, FIELD_NAMES } from '../../../indexing/document-sink.js';
@@ -15,7 +15,8 @@ import { Storage } from '../storage.js';
 import type { Domain, Span } from './domains.js';
 
 const ENDS = ['gt', 'gte', 'lt', 'lte'];
-const NO_OPTIONS: ValueOptions = { nowMs: 0 };
+/** For what `Domain.read` gives. */
+const AS_READ: ValueOptions = { nowMs: 0, format: 'epoch_millis' };
 
 export function rangeType(domainOf: (parameters: FieldParameters) => Domain) {
   return (parameters: FieldParameters): FieldType => rangeField(parameters, domainOf(parameters));
@@ -27,18 +28,20 @@ function rangeField(parameters: FieldParameters, domain: Domain): FieldType {
   const isBlock = (value: Json): value is string => type === 'ip_range' && typeof value === 'string';
 
   const index = (value: Json, sink: DocumentSink): void => {
-    const span = domain.span(
-      isBlock(value) ? only(value) : boundsOf(readEnds(value, domain, NO_OPTIONS).given),
-      NO_OPTIONS,
-    );
+    const span = domain.span(isBlock(value) ? only(value) : boundsOf(readEnds(value, domain)), AS_READ);
     if (span.min > span.max) throw illegalArgument(`the range ${stringify(value)} holds no value`);
     if (stored) sink.store(name, value);
     if (searchable) sink.terms(name, BARE_TERMS).add(termOf(span, domain), 2 * domain.bytes, 0);
     if (searchable || stored) sink.terms(FIELD_NAMES, BARE_TERMS).addText(name);
   };
   const presenter: FieldType['presenter'] = (options) => {
-    if (type !== 'date_range') refuseFormat(parameters, options);
-    return (value) => (isBlock(value) ? value : readEnds(value, domain, options).shown);
+    const format = domain.formatter?.(options);
+    if (format === undefined) refuseFormat(parameters, options);
+    return (value) => {
+      if (isBlock(value)) return value;
+      const ends = Object.entries(readEnds(value, domain));
+      return Object.fromEntries(ends.map(([key, end]) => [key, format?.(Number(end)) ?? end]));
+    };
   };
   const terms = searchable ? rangeTerms(domain) : undefined;
   const structured = { readsSpelling: type === 'long_range', index };
@@ -47,16 +50,14 @@ function rangeField(parameters: FieldParameters, domain: Domain): FieldType {
 
 type Ends = Record<string, JsonScalar | undefined>;
 
-function readEnds(value: Json, domain: Domain, options: ValueOptions): { given: Ends; shown: JsonObject } {
+function readEnds(value: Json, domain: Domain): Ends {
   if (!isObject(value)) throw mapperParsing(`expected an object with [${ENDS.join(', ')}]`);
-  const ends: { given: Ends; shown: JsonObject } = { given: {}, shown: {} };
+  const ends: Ends = {};
   for (const [key, end] of Object.entries(value)) {
     if (!ENDS.includes(key)) throw mapperParsing(`a range has the unknown parameter [${key}]`);
     if (end === null) continue;
     if (!isScalar(end)) throw mapperParsing(`[${key}] of a range must be a single value`);
-    ends.shown[key] = domain.show(end, options);
-    // A whole number is indexed as it is shown, which is without its fraction.
-    ends.given[key] = typeof ends.shown[key] === 'number' ? ends.shown[key] : end;
+    ends[key] = domain.read(end);
   }
   return ends;
 }
@@ -70,7 +71,7 @@ function only(value: JsonScalar): Bounds {
 }
 
 function rangeTerms(domain: Domain): TermCodec {
-  const range = (bounds: Bounds, options = NO_OPTIONS): TermRange =>
+  const range = (bounds: Bounds, options: ValueOptions = { nowMs: 0 }): TermRange =>
     termsRelatedTo(domain.span(bounds, options), bounds.relation, domain);
   return {
     shape: BARE_TERMS,
