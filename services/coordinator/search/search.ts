@@ -15,6 +15,7 @@ import { parsePreference } from '../read/preference.js';
 import type { ShardReader } from '../read/shard-reader.js';
 import { awaitFirstState } from '../readiness.js';
 import { withGroupHits } from './group-hits.js';
+import { fetchLikedDocuments, mayLikeDocuments } from './liked-documents.js';
 import { withNearestOfAll } from './nearest-neighbours.js';
 import { CONCURRENT_SHARDS_MAX, type Plan, timeoutOf } from './plan.js';
 import { targetsOfPointInTime } from './point-in-time.js';
@@ -35,6 +36,14 @@ export async function search(
   const startMs = runtime.clock.elapsed();
   if (mayLookUpTerms(request.body)) {
     request = { ...request, body: await lookUpTerms(request.body, (get) => getDocuments(context, reader, get, call)) };
+  }
+  if (mayLikeDocuments(request.body)) {
+    const { body, indices } = request;
+    const searched = (): string[] => resolveIndices(view.state, IndexSelector.create(indices)).map(({ name }) => name);
+    request = {
+      ...request,
+      body: await fetchLikedDocuments(body, searched, (get) => getDocuments(context, reader, get, call)),
+    };
   }
   const spec = parseSearchBody(request.body);
   // A fault in them is the request's, and no shard's.
@@ -79,13 +88,16 @@ function planSearch(
   call: Call | undefined,
 ): Plan {
   const { runtime, view } = context;
+  checkOptions(request, spec);
   const preference = parsePreference(request.preference, view);
   const targets =
     spec.pit === undefined
       ? selectShards(view.state, request, preference).map((shard) => ({ shard }))
       : targetsOfPointInTime(context, request, spec.pit);
   if (targets.length === 0) checkQuerySyntax(spec.query);
-  checkOptions(request, spec, targets.length);
+  if (targets.length > (request.batchedReduceSize ?? Infinity)) {
+    throw illegalArgument(`a [batched_reduce_size] below the number of shards, [${targets.length}], is not supported`);
+  }
   return {
     body: request.body,
     spec,
@@ -105,7 +117,7 @@ function planSearch(
   };
 }
 
-function checkOptions(request: SearchRequest, { slice, pit }: SearchSpec, shardCount: number): void {
+function checkOptions(request: SearchRequest, { slice, pit }: SearchSpec): void {
   const { maxConcurrentShardRequests = 1, preFilterShardSize = 1, batchedReduceSize = Infinity } = request;
   if (slice !== undefined && pit === undefined && request.scrollMs === undefined) {
     throw validationFailed('[slice] can only be used with [scroll] or [point-in-time] requests');
@@ -113,8 +125,6 @@ function checkOptions(request: SearchRequest, { slice, pit }: SearchSpec, shardC
   if (maxConcurrentShardRequests < 1) throw illegalArgument('maxConcurrentShardRequests must be >= 1');
   if (preFilterShardSize < 1) throw illegalArgument('preFilterShardSize must be >= 1');
   if (batchedReduceSize < 2) throw illegalArgument('batchedReduceSize must be >= 2');
-  if (batchedReduceSize >= shardCount) return;
-  throw illegalArgument(`a [batched_reduce_size] below the number of shards, [${shardCount}], is not supported`);
 }
 
 function resolveBoosts(state: ClusterState, { indices }: SearchRequest, spec: SearchSpec): Map<string, number> {
