@@ -44,7 +44,7 @@ describe('analyzers', () => {
     fc.assert(fc.property(textOver('ab19 _.,;\'"-éж٣’\u0301\u00ad'), agrees), { seed: 1, numRuns: 3000 });
   });
 
-  it.each(['standard', 'simple', 'whitespace', 'keyword'])('%s indexes its tokens', (name) => {
+  it.each(['standard', 'simple', 'whitespace', 'keyword', 'english', 'german'])('%s indexes its tokens', (name) => {
     const analyzer = analyzers.get(name);
     const agrees = (padding, rest) => {
       const text = 'x'.repeat(padding) + rest;

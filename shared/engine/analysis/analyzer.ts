@@ -37,6 +37,8 @@ export interface TokenFilter {
   (tokens: Iterable<Token>, passage: Passage): Iterable<Token>;
   /** Set if it works on a part of a word as on the whole. Normalizers, and prefix or fuzzy queries, use only those. */
   readonly normalize?: (term: string) => string;
+  /** Set if it changes or drops each token by its term alone, so that the outcome can be remembered. */
+  readonly isWordByWord?: boolean;
   /** Set if it marks keywords or spares them. */
   readonly heedsKeywords?: boolean;
   /**

@@ -4,6 +4,7 @@ import type { Analyzer, CharFilter, Token, TokenFilter, Tokenizer } from './anal
 import { Passage } from './passage.js';
 import { Rewrite } from './rewrite.js';
 import { addTerm } from './term-bytes.js';
+import { TermMemo } from './term-memo.js';
 
 /** Keeps a phrase from matching across two values. */
 export const POSITION_GAP_DEFAULT = 100;
@@ -23,6 +24,7 @@ export class Chain implements Analyzer {
   /** Set for a custom chain. */
   readonly recipe?: Recipe;
   private readonly overlaps: boolean;
+  private readonly memo?: TermMemo;
 
   constructor(
     readonly tokenizer: Tokenizer,
@@ -30,6 +32,7 @@ export class Chain implements Analyzer {
     readonly charFilters: readonly CharFilter[] = [],
   ) {
     this.overlaps = filters.some((filter) => filter.adds === 'overlaps');
+    if (filters.length > 1 && filters.every((filter) => filter.isWordByWord)) this.memo = new TermMemo(filters);
   }
 
   tokens(text: string, countMax = Infinity): Token[] {
@@ -43,7 +46,12 @@ export class Chain implements Analyzer {
   }
 
   index(text: string, sink: TermSink, firstPosition: number): void {
-    for (const token of this.stream(text)) addTerm(sink, token.term, firstPosition + token.position);
+    const { memo } = this;
+    const passage = new Passage(text.length);
+    for (const token of memo ? this.tokenize(text, passage) : this.stream(text, passage)) {
+      const term = memo ? memo.termOf(token.term, passage) : token.term;
+      if (term !== null) addTerm(sink, term, firstPosition + token.position);
+    }
   }
 
   stream(text: string, passage = new Passage(text.length)): Iterable<Token> {

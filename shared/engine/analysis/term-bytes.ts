@@ -17,5 +17,15 @@ export function checkTermLength(term: string): void {
 
 export function addTerm(sink: TermSink, term: string, position: number): void {
   checkTermLength(term);
-  sink.add(scratch, scratch.write(term), position);
+  sink.add(scratch, encode(term), position);
+}
+
+/** For a short ASCII word, a loop is quicker than the call into Node's encoder. */
+function encode(term: string): number {
+  for (let i = 0; i < term.length; i++) {
+    const code = term.charCodeAt(i);
+    if (code >= 0x80) return scratch.write(term);
+    scratch[i] = code;
+  }
+  return term.length;
 }

@@ -12,9 +12,9 @@ const INLINE_TAGS = new Set(
    strong sub sup textarea tt u var`.split(/\s+/),
 );
 
-/** No part of a tag but a quoted value runs past the next `<`, so a tag that never ends is soon given up. */
+/** Only quoted values run past the next `<`, and they are counted, so a tag that never ends is soon given up. */
 const TAG =
-  /<\s{0,20}(\/?)\s{0,20}([\p{L}_:][\p{L}\p{N}_:.-]*)(?:[\s/](?:[^<>"']|"[^"]{0,65536}"|'[^']{0,65536}'){0,65536})?>/uy;
+  /<\s{0,20}(\/?)\s{0,20}([\p{L}_:][\p{L}\p{N}_:.-]*)(?:[\s/][^<>"']*(?:(?:"[^"]*"|'[^']*')[^<>"']*){0,100})?>/uy;
 const DECLARATION = /<[!?][^<>]*>/y;
 const ENTITY = /&(?:#\d{1,7};?|#[xX][\da-fA-F]{1,6};?|[a-zA-Z][a-zA-Z\d]{1,31}(?:;|$))/y;
 const CDATA_START = '<![CDATA[';

@@ -4,21 +4,23 @@ import type { Passage } from '../passage.js';
 
 export type TermChange = (term: string) => string;
 
+/** A longer term is no word, and some stemmers take quadratic time. */
+const WORD_LENGTH_MAX = 1024;
 const STEMS_REMEMBERED_MAX = 20_000;
 /** V8 keeps a longer substring as a view, which would keep its whole document alive. */
 const COPIED_LENGTH_MAX = 12;
 
 export function changingTerms(change: (term: string, passage: Passage) => string): TokenFilter {
-  return function* (tokens, passage) {
+  return wordByWord(function* (tokens, passage) {
     for (const token of tokens) {
       token.term = change(token.term, passage);
       yield token;
     }
-  };
+  });
 }
 
 /** A change of characters, which suits a part of a word too. */
-export function normalizing(normalize: TermChange): TokenFilter {
+export function normalizing(normalize: TermChange): TokenFilter & { normalize: TermChange } {
   return Object.assign(changingTerms(normalize), { normalize });
 }
 
@@ -26,7 +28,7 @@ export function normalizing(normalize: TermChange): TokenFilter {
 export function stemming(stem: TermChange): TokenFilter {
   const stems = new Map<string, string>();
   const learn = (term: string): string => {
-    const found = stem(term);
+    const found = term.length > WORD_LENGTH_MAX ? term : stem(term);
     if (stems.size >= STEMS_REMEMBERED_MAX) stems.clear();
     if (term.length <= COPIED_LENGTH_MAX) stems.set(term, found);
     return found;
@@ -36,6 +38,7 @@ export function stemming(stem: TermChange): TokenFilter {
   });
 }
 
+/** `change` goes by the term alone. */
 export function unlessKeyword(change: (token: Token) => void): TokenFilter {
   function* filter(tokens: Iterable<Token>): Iterable<Token> {
     for (const token of tokens) {
@@ -43,7 +46,7 @@ export function unlessKeyword(change: (token: Token) => void): TokenFilter {
       yield token;
     }
   }
-  return Object.assign(filter, { heedsKeywords: true });
+  return Object.assign(wordByWord(filter), { heedsKeywords: true });
 }
 
 /** The tokens that are dropped leave their positions empty. */
@@ -58,6 +61,14 @@ export function keeping(accepts: (token: Token) => boolean): TokenFilter {
     }
     passage.trailingGap += last - lastKept;
   };
+}
+
+export function keepingTerms(accepts: (term: string) => boolean): TokenFilter {
+  return wordByWord(keeping(({ term }) => accepts(term)));
+}
+
+function wordByWord(filter: TokenFilter): TokenFilter {
+  return Object.assign(filter, { isWordByWord: true });
 }
 
 /** Puts any number of terms in the place of each. */

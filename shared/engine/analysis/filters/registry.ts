@@ -74,6 +74,7 @@ export const TOKEN_FILTERS: Readonly<Record<string, FilterFactory>> = {
   serbian_normalization: () => spelling.serbianNormalization,
   shingle: readShingleFilter,
   snowball: (options) => snowballFilter(options.string('language') ?? options.string('name') ?? 'english'),
+  sorani_normalization: () => spelling.soraniNormalization,
   stemmer: (options) => stemmerFilter(options.string('language') ?? options.string('name') ?? 'porter'),
   stemmer_override: readStemmerOverrideFilter,
   stop: readStopFilter,

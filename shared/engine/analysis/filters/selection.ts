@@ -3,18 +3,18 @@ import type { ObjectReader } from '#shared/json/object-reader.js';
 import type { Token, TokenFilter } from '../analyzer.js';
 import { readWords } from '../languages/stop-words.js';
 import { readCount, readList } from '../options.js';
-import { keeping } from './kinds.js';
+import { keeping, keepingTerms } from './kinds.js';
 import { wordMatcher } from './word-matcher.js';
 
 export function lengthFilter(options: ObjectReader): TokenFilter {
   const min = readCount(options, 'min', 0, 0);
   const max = readCount(options, 'max', Infinity, min);
-  return keeping(({ term }) => term.length >= min && term.length <= max);
+  return keepingTerms((term) => term.length >= min && term.length <= max);
 }
 
 export function keepFilter(options: ObjectReader): TokenFilter {
   const isListed = wordMatcher(readWords(options, 'keep_words'), options.boolean('keep_words_case'));
-  return keeping(({ term }) => isListed(term));
+  return keepingTerms(isListed);
 }
 
 export function keepTypesFilter(options: ObjectReader): TokenFilter {

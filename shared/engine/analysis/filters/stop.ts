@@ -2,12 +2,12 @@ import type { ObjectReader } from '#shared/json/object-reader.js';
 import type { TokenFilter } from '../analyzer.js';
 import { readWords } from '../languages/stop-words.js';
 import { holdAll } from '../passage.js';
-import { keeping } from './kinds.js';
+import { keepingTerms } from './kinds.js';
 import { wordMatcher } from './word-matcher.js';
 
 export function stopFilter(words: readonly string[], ignoreCase = false): TokenFilter {
   const isStopWord = wordMatcher(words, ignoreCase);
-  return keeping(({ term }) => !isStopWord(term));
+  return keepingTerms((term) => !isStopWord(term));
 }
 
 export function readStopFilter(options: ObjectReader): TokenFilter {

@@ -24,6 +24,21 @@ export const persianNormalization = normalizing(
   byCharacter({ '\u06cc\u06d2': '\u064a', '\u06a9': '\u0643', '\u06c0\u06c1': '\u0647', '\u0654': '' }),
 );
 
+/** Kurdish yeh, kaf, heh and trilled reh, and neither marks nor invisible characters. */
+export const soraniNormalization = normalizing(
+  inTurn(
+    (term) => term.replace(/\u0647(\u200c|$)/g, '\u06d5').replace(/^\u0631/, '\u0695'),
+    byCharacter({
+      '\u064a\u0649': '\u06cc',
+      '\u0643': '\u06a9',
+      '\u0629': '\u06d5',
+      '\u06be': '\u0647',
+      '\u0692': '\u0695',
+    }),
+    (term) => term.replace(/[\u064b-\u0652\p{Cf}\u0640]/gu, ''),
+  ),
+);
+
 /** One nasal, short vowels for long ones, and no nukta, virama or joiner. */
 export const hindiNormalization = normalizing(
   inTurn(

@@ -1,6 +1,8 @@
 import type { ObjectReader } from '#shared/json/object-reader.js';
 import { lazyLibrary } from '../library.js';
 import { readList } from '../options.js';
+import { arabicNormalization, persianNormalization } from './normalization.js';
+import { inTurn } from './stemmers/rules.js';
 
 type WordList = () => readonly string[];
 
@@ -63,7 +65,6 @@ const FROM_STOPWORD = {
   hindi: 'hin',
   irish: 'gle',
   latvian: 'lav',
-  persian: 'fas',
   sorani: 'kur',
   thai: 'tha',
   turkish: 'tur',
@@ -76,6 +77,7 @@ const LISTS = new Map<string, WordList>([
   ['english', () => wordsOf(ENGLISH)],
   ['french', () => orama('french')().filter((word) => !wordsOf(FRENCH_HOMONYMS).includes(word))],
   ['none', () => []],
+  ['persian', () => stopword('fas')().map(inTurn(arabicNormalization.normalize, persianNormalization.normalize))],
   ['spanish', spanish],
 ]);
 

@@ -9,6 +9,9 @@ const JOINER = '[-_/.,]';
 /** Of a number's parts, every other one has a digit. */
 const FURTHER_PARTS = `(?:${JOINER}${WORD}${JOINER}${WITH_DIGIT})`;
 
+/** A rule may read this far before it fails, and again from the next word on. */
+const LOOKAHEAD_MAX = 1024;
+
 /** The longest match counts, and of equal ones the first. */
 const GRAMMAR = [
   ['<ALPHANUM>', WORD],
@@ -26,7 +29,7 @@ export function classicTokenizer(lengthMax: number): Tokenizer {
   const rules = GRAMMAR.map(([type, source]) => ({ type, pattern: new RegExp(`^${source}`, 'u') }));
   return function* (text) {
     for (let start = 0, position = 0; start < text.length;) {
-      const ahead = text.slice(start, start + lengthMax);
+      const ahead = text.slice(start, start + Math.min(lengthMax, LOOKAHEAD_MAX));
       let [term, type] = ['', ''];
       for (const rule of rules) {
         const match = rule.pattern.exec(ahead)?.[0] ?? '';

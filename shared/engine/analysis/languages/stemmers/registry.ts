@@ -3,11 +3,14 @@ import type { TokenFilter } from '../../analyzer.js';
 import { changingTerms, stemming, type TermChange } from '../../filters/kinds.js';
 import { lazyLibrary, once } from '../../library.js';
 import { lightArabic } from './arabic.js';
+import { lightBulgarian } from './bulgarian.js';
 import { lightCzech } from './czech.js';
 import { minimalEnglish, porter, withoutPossessive } from './english.js';
 import { lightFrench, minimalFrench } from './french.js';
 import { lightGerman, minimalGerman } from './german.js';
+import { lightHindi } from './hindi.js';
 import { lightItalian, lightPortuguese, lightSpanish } from './romance.js';
+import { byCharacter, inTurn } from './rules.js';
 
 const snowballLibrary = lazyLibrary<{ newStemmer(language: string): { stem: TermChange } }>('snowball-stemmers');
 
@@ -23,12 +26,19 @@ function orama(language: string): TermChange {
 }
 
 const SNOWBALL_LANGUAGES = `arabic armenian basque catalan danish dutch english finnish french german hungarian irish
-  italian norwegian porter portuguese romanian russian spanish swedish tamil turkish`.split(/\s+/);
+  italian norwegian porter portuguese spanish swedish tamil turkish`.split(/\s+/);
 
-const SNOWBALL = new Map([
+const greek = orama('greek');
+const GREEK_LENGTH_MIN = 4;
+
+/** The library's Romanian and Russian predate the letters that Snowball has since learnt to fold. */
+const SNOWBALL = new Map<string, TermChange>([
   ...SNOWBALL_LANGUAGES.map((language) => [language, snowball(language)] as const),
-  ...['greek', 'indonesian', 'lithuanian', 'nepali', 'serbian'].map((language) => [language, orama(language)] as const),
-  ['hindi', orama('indian')],
+  ...['indonesian', 'lithuanian', 'nepali', 'serbian'].map((language) => [language, orama(language)] as const),
+  ['hindi', lightHindi],
+  ['greek', (word) => (word.length < GREEK_LENGTH_MIN ? word : greek(word))],
+  ['romanian', inTurn(byCharacter({ ș: 'ş', ț: 'ţ' }), snowball('romanian'), byCharacter({ ş: 'ș', ţ: 'ț' }))],
+  ['russian', inTurn(byCharacter({ ё: 'е' }), snowball('russian'))],
 ]);
 
 /** The `stemmer` filter's languages. */
@@ -36,7 +46,7 @@ const STEMMERS = new Map([
   ...SNOWBALL,
   ...Object.entries({
     arabic: lightArabic,
-    bulgarian: orama('bulgarian'),
+    bulgarian: lightBulgarian,
     czech: lightCzech,
     english: porter,
     light_french: lightFrench,
