@@ -1,7 +1,7 @@
 // `fields`: values from `_source`, each as its field reads it.
 import { illegalArgument } from '#shared/errors/common.js';
 import { PleiadError } from '#shared/errors/error.js';
-import { isScalar, type Json } from '#shared/json/json.js';
+import { asList, isScalar, type Json } from '#shared/json/json.js';
 import { setMember } from '#shared/json/members.js';
 import type { FieldType } from '../mapping/field-type.js';
 import { plainPresenter } from '../mapping/types/presenter.js';
@@ -46,7 +46,8 @@ function readerOf(name: string, format: string | undefined, { mapping, index, no
     try {
       const given = value ?? nullValue;
       const result = given === undefined ? undefined : present(given);
-      return result === undefined ? [] : [result];
+      // A vector is shown as its elements.
+      return asList(result);
     } catch (error) {
       // The document was let in, so this is a value that the field ignored.
       if (error instanceof PleiadError && error.status === 400) return [];

@@ -7,6 +7,7 @@ import { ObjectReader } from '#shared/json/object-reader.js';
 import { stringify } from '#shared/json/stringify.js';
 import { Settings } from '#shared/settings/setting.js';
 import { readIndexSelector } from '../../dialect/index-selector.js';
+import { readFreshness } from '../../dialect/leader-params.js';
 import { decodeMapping } from '../../reports/mapped-fields.js';
 import type { Route } from '../../route.js';
 
@@ -27,12 +28,12 @@ export const fieldCaps: Route = {
     body.finish();
     if (patterns.length === 0) throw illegalArgument("specified fields can't be null or empty");
     const includesUnmapped = params.boolean('include_unmapped') ?? false;
-    const selector = readIndexSelector(params);
+    const request = { indices: readIndexSelector(params), freshness: readFreshness(params) };
 
     return async (backend, call) => {
-      let { indices } = await backend.indices.get({ indices: selector }, call);
+      let { indices } = await backend.indices.get(request, call);
       if (filter !== undefined && indices.length > 0) {
-        const search = { indices: selector, body: indexSearch(filter, indices.length), routing: [] };
+        const search = { indices: request.indices, body: indexSearch(filter, indices.length), routing: [] };
         const matching = indicesIn((await backend.search.search(search, call)).aggregations);
         indices = indices.filter(({ name }) => matching.has(name));
       }
@@ -82,8 +83,8 @@ function mergeType(entries: readonly Entry[], hasOtherTypes: boolean): JsonObjec
     return lacking.length > 0 && lacking.length < entries.length ? lacking : undefined;
   };
   const keys = [...new Set(entries.flatMap(({ meta }) => Object.keys(meta)))];
-  const valuesOf = (key: string): Json[] =>
-    [...new Set(entries.flatMap(({ meta }) => memberOf(meta, key) ?? []))].sort();
+  const valuesOf = (key: string): string[] =>
+    [...new Set(entries.flatMap(({ meta }) => memberOf(meta, key)?.toString() ?? []))].sort();
   return {
     type: entries[0].type,
     searchable: entries.every(({ searchable }) => searchable),

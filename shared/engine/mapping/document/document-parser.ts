@@ -143,6 +143,11 @@ export class DocumentParser {
 
     const value = holder[key];
     if (!mayAdd(parent, name, dynamic) || value === null) return checkNesting(value, this.depth);
+    if (Array.isArray(value) && (typeof value[0] === 'number' || isExactNumber(value[0]))) {
+      // A template may make it a point or a vector, which takes the array whole.
+      this.document.restoreSpellings();
+      return this.value(this.additions.add(parent, name, value[0] as JsonScalar), holder, key, dynamic);
+    }
     if (Array.isArray(value)) return this.eachItem(value, (items, i) => this.member(parent, name, items, i, dynamic));
     if (typeof value === 'number') this.document.restoreSpellings();
     this.value(this.additions.add(parent, name, holder[key] as JsonScalar | JsonObject), holder, key, dynamic);
