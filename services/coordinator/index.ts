@@ -3,13 +3,16 @@ import { ClusterServiceDefinition } from '#proto/v1/cluster.js';
 import { DocumentServiceDefinition } from '#proto/v1/documents.js';
 import { IndexServiceDefinition } from '#proto/v1/indices.js';
 import type { NodeStats } from '#proto/v1/nodes.js';
+import { ScriptServiceDefinition } from '#proto/v1/scripts.js';
 import { SearchServiceDefinition } from '#proto/v1/search.js';
 import { createClusterService } from './cluster/service.js';
 import type { CoordinatorContext } from './context.js';
 import { createIndexService } from './indices/service.js';
 import { getDocuments } from './read/get.js';
 import { ShardReader } from './read/shard-reader.js';
+import { createScriptService } from './scripts/service.js';
 import { closeSearches } from './search/held-search.js';
+import { explainDocument, validateQuery } from './search/inspect-query.js';
 import { openPointInTime } from './search/point-in-time.js';
 import { continueScroll } from './search/scroll.js';
 import { search } from './search/search.js';
@@ -24,12 +27,15 @@ export function startCoordinator(context: CoordinatorContext): { stats(): Partia
 
   transport.serve(IndexServiceDefinition, indices);
   transport.serve(ClusterServiceDefinition, createClusterService(context));
+  transport.serve(ScriptServiceDefinition, createScriptService(context));
   transport.serve(DocumentServiceDefinition, {
     bulk: (request) => writer.bulk(request),
     get: (request, call) => getDocuments(context, reader, request, call),
   });
   transport.serve(SearchServiceDefinition, {
     search: (request, call) => search(context, reader, request, call),
+    explain: (request, call) => explainDocument(context, reader, request, call),
+    validateQuery: (request, call) => validateQuery(context, reader, request, call),
     scroll: (request, call) => continueScroll(context, reader, request, call),
     closeScrolls: (request) => closeSearches(context, reader, ContextKind.SCROLL, request),
     openPointInTime: (request, call) => openPointInTime(context, reader, request, call),

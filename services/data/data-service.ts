@@ -10,7 +10,7 @@ import { diskFull } from './store/segment-store.js';
 import type { Pressure } from './write/pressure.js';
 
 export function createDataService(
-  { space }: DataContext,
+  { space, workers }: DataContext,
   shards: Shards,
   searcher: Searcher,
   pressure: Pressure,
@@ -25,11 +25,14 @@ export function createDataService(
 
     get: async (request) => ({ documents: await getDocuments(await shards.find(request.target), request) }),
 
+    inspect: (request, call) => searcher.inspect(request, call?.cancellation),
     survey: (request, call) => searcher.survey(request, call?.cancellation),
 
     query: (request, call) => searcher.query(request, call?.cancellation),
 
     fetch: async (request, call) => ({ hits: await searcher.fetch(request, call?.cancellation) }),
+
+    executeScript: (request, call) => workers.run('executeScript', request, { cancellation: call?.cancellation }),
 
     openContext: async ({ target, kind, keepAliveMs }) => ({
       id: searcher.held.open(await shards.find(target), kind, keepAliveMs),

@@ -1,6 +1,7 @@
-import { durationSetting, integerSetting } from './setting.js';
+import { booleanSetting, durationSetting, integerSetting } from './setting.js';
 
 export const searchSettings = {
+  allowsExpensiveQueries: booleanSetting('search.allow_expensive_queries', true),
   /** Of all the aggregations in one reply. */
   bucketsMax: integerSetting('search.max_buckets', 65_535, 0),
   /** Of a point in time that is opened without one. */

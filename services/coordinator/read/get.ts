@@ -59,7 +59,11 @@ function validate(items: readonly GetItem[]): void {
   });
 }
 
-function locate(state: ClusterState, item: GetItem, preference: Preference): { group: ShardGroup; shard: ShardId } {
+export function locate(
+  state: ClusterState,
+  item: GetItem,
+  preference: Preference,
+): { group: ShardGroup; shard: ShardId } {
   const index = state.indices.get(item.index);
   if (index === undefined) throw indexNotFound(item.index);
   checkBlocks(state, index, 'read');

@@ -19,7 +19,7 @@ export async function fetchHits(
   reader: ShardReader,
   queried: readonly Queried[],
   winners: readonly Winner[],
-  { concurrency, timeoutMs, cancellation }: Plan,
+  { spec, concurrency, timeoutMs, cancellation }: Plan,
 ): Promise<Fetched> {
   const wanted = queried.map((answer) => ({ answer, docs: [] as RankedDoc[] }));
   for (const { source, doc } of winners) wanted[source].docs.push(doc);
@@ -42,7 +42,13 @@ export async function fetchHits(
   });
 
   const taken = queried.map(() => 0);
-  return { hits: winners.flatMap(({ source }) => loaded[source].at(taken[source]++) ?? []), refusals };
+  const hits = spec.fetch.explain ? loaded.map((each, source) => withOrigin(each, queried[source])) : loaded;
+  return { hits: winners.flatMap(({ source }) => hits[source].at(taken[source]++) ?? []), refusals };
+}
+
+/** Statistics are a shard copy's own, so an explanation has to say whose it gives. */
+export function withOrigin(hits: readonly Hit[], { shard, node }: Queried): Hit[] {
+  return hits.map((hit) => ({ ...hit, shard: shard.shard, node: node.id }));
 }
 
 /** Nobody waits for this. If it does not arrive, the context expires. */

@@ -1,5 +1,5 @@
 import type { ShardReader, ShardRefusal } from '../read/shard-reader.js';
-import { type Fetched, fetchHits, type Queried, release } from './fetch-phase.js';
+import { type Fetched, fetchHits, type Queried, release, withOrigin } from './fetch-phase.js';
 import { mergeHits, type Winner } from './merge-hits.js';
 import { askTargets, type Plan } from './plan.js';
 import { checkRefusals } from './search-failure.js';
@@ -16,7 +16,12 @@ export async function queryThenFetch(reader: ShardReader, plan: Plan): Promise<O
   const queried = answers.filter((answer) => 'value' in answer);
   const refusals = [...plan.refusals, ...answers.filter((answer) => 'error' in answer)];
   const winners = chooseWinners(reader, plan, queried, refusals);
-  if (answers.length === 1) return { queried, hits: queried.at(0)?.value.hits ?? [], refusals, lostCopy: false };
+  if (answers.length === 1) {
+    const hits = queried.flatMap((only) =>
+      plan.spec.fetch.explain ? withOrigin(only.value.hits, only) : only.value.hits,
+    );
+    return { queried, hits, refusals, lostCopy: false };
+  }
 
   const fetched = await fetchHits(reader, queried, winners, plan);
   const lostCopy = fetched.refusals.some(({ error }) => error.status === 503 || error.status === 404);

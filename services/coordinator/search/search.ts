@@ -2,6 +2,7 @@ import type { ClusterState } from '#proto/internal/state.js';
 import { IndexSelector } from '#proto/v1/common.js';
 import type { SearchRequest, SearchResponse } from '#proto/v1/search.js';
 import { resolveIndices } from '#shared/cluster/index-names.js';
+import { mayNameScripts, withStoredScripts } from '#shared/cluster/stored-scripts.js';
 import { parseAggregations } from '#shared/engine/aggregation/parse.js';
 import { checkQuerySyntax } from '#shared/engine/query/check-syntax.js';
 import { parseSearchBody } from '#shared/engine/search/search-body.js';
@@ -44,6 +45,10 @@ export async function search(
       ...request,
       body: await fetchLikedDocuments(body, searched, (get) => getDocuments(context, reader, get, call)),
     };
+  }
+  if (mayNameScripts(request.body)) {
+    await awaitFirstState(view);
+    request = { ...request, body: withStoredScripts(request.body, view.state) };
   }
   const spec = parseSearchBody(request.body);
   // A fault in them is the request's, and no shard's.

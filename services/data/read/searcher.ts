@@ -1,13 +1,17 @@
 import type {
   ShardFetchRequest,
+  ShardInspection,
+  ShardInspectRequest,
   ShardQueryRequest,
   ShardQueryResponse,
   ShardSurveyResponse,
 } from '#proto/internal/data.js';
 import type { Hit } from '#proto/v1/search.js';
+import { clusterSettings } from '#shared/cluster/state.js';
 import { rejected } from '#shared/errors/common.js';
 import type { Cancellation } from '#shared/rpc/service.js';
 import { layoutSettings } from '#shared/settings/index-settings.js';
+import { searchSettings } from '#shared/settings/search-settings.js';
 import { shardSettings } from '#shared/settings/shard-settings.js';
 import type { DataContext } from '../context.js';
 import type { Shards } from '../shards.js';
@@ -44,6 +48,17 @@ export class Searcher {
     return this.withView(request, (view) => {
       const { segments, snapshot, schema } = view;
       return segments.run('survey', this.inputOf(view, request), snapshot.acquire(), { schema, cancellation });
+    });
+  }
+
+  inspect({ id, ...asked }: ShardInspectRequest, cancellation: Cancellation | undefined): Promise<ShardInspection> {
+    const request = { ...asked, fetch: false };
+    return this.withView(request, (view) => {
+      const { segments, snapshot, schema } = view;
+      return segments.run('inspect', { ...this.inputOf(view, request), id }, snapshot.acquire(), {
+        schema,
+        cancellation,
+      });
     });
   }
 
@@ -111,6 +126,7 @@ export class Searcher {
       boost: part?.boost,
       totals: part?.totals,
       statsGroups: part?.statsGroups ?? [],
+      forbidsExpensiveQueries: !clusterSettings(this.node.view.state).get(searchSettings.allowsExpensiveQueries),
     };
     const page = scroll && { isFirst: scroll.first === undefined, last: scroll.last };
     return { ...asked, fetch, receivedMs: this.node.runtime.clock.now(), page };

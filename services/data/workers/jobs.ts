@@ -1,7 +1,8 @@
 import type { JobContext } from './job-context.js';
 import { analyze } from './jobs/analyze.js';
+import { executeScript } from './jobs/execute-script.js';
 import { findSuperseded, readDocuments, readVersions } from './jobs/lookups.js';
-import { fetch, query, survey } from './jobs/search.js';
+import { fetch, inspect, query, survey } from './jobs/search.js';
 import { build, merge } from './jobs/segments.js';
 import { completionSizes, termVectors } from './jobs/terms.js';
 import { update } from './jobs/update.js';
@@ -11,8 +12,10 @@ const jobs = {
   analyze,
   build,
   completionSizes,
+  executeScript,
   fetch,
   findSuperseded,
+  inspect,
   merge,
   query,
   readDocuments,

@@ -19,6 +19,8 @@ const POOL_OF: Record<JobName, PoolName> = {
   query: 'search',
   fetch: 'search',
   survey: 'search',
+  executeScript: 'search',
+  inspect: 'search',
   termVectors: 'search',
   completionSizes: 'write',
   analyze: 'write',

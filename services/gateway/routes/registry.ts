@@ -10,6 +10,10 @@ import { multiGet } from './documents/mget.js';
 import { multiTermVectors, termVectors } from './documents/term-vectors.js';
 import { updateDocument } from './documents/update.js';
 import { info } from './info.js';
+import { rankEval } from './rank-eval/rank-eval.js';
+import { executeScript } from './scripts/execute-script.js';
+import { multiSearchTemplate, renderSearchTemplate, searchTemplate } from './scripts/search-templates.js';
+import { deleteScript, getScript, putScript } from './scripts/stored-scripts.js';
 import { count } from './search/count.js';
 import { fieldCaps } from './search/field-caps.js';
 import { explain } from './search/explain.js';
@@ -39,6 +43,14 @@ export const routes: readonly Route[] = [
   clearScroll,
   ...pointInTimeRoutes,
   count,
+  rankEval,
   fieldCaps,
+  searchTemplate,
+  multiSearchTemplate,
+  renderSearchTemplate,
+  putScript,
+  getScript,
+  deleteScript,
+  executeScript,
   ...adminRoutes,
 ];

@@ -4,7 +4,11 @@ import { encodeDouble, encodeFloat } from '#shared/json/float.js';
 import type { Splice } from '#shared/json/splice.js';
 
 export function spliceHit(reply: Splice, hit: Hit): void {
-  reply.text(`{"_index":${JSON.stringify(hit.index)}`);
+  const place =
+    hit.node === undefined
+      ? ''
+      : `"_shard":${JSON.stringify(`[${hit.index}][${hit.shard}]`)},"_node":${JSON.stringify(hit.node)},`;
+  reply.text(`{${place}"_index":${JSON.stringify(hit.index)}`);
   if (hit.id !== undefined) reply.text(`,"_id":${JSON.stringify(hit.id)}`);
   if (hit.nested !== undefined) reply.text(`,"_nested":${hit.nested}`);
   if (hit.version !== undefined) reply.text(`,"_version":${hit.version}`);
@@ -16,6 +20,8 @@ export function spliceHit(reply: Splice, hit: Hit): void {
   if (hit.fields !== undefined) reply.text(`,"fields":${hit.fields}`);
   if (hit.highlight !== undefined) reply.text(`,"highlight":${hit.highlight}`);
   if (hit.sort.length > 0) reply.text(`,"sort":[${hit.sort.map((value) => encodeSortValue(value, hit)).join()}]`);
+  if (hit.matchedQueries !== undefined) reply.text(`,"matched_queries":${hit.matchedQueries}`);
+  if (hit.explanation !== undefined) reply.text(`,"_explanation":${hit.explanation}`);
   if (hit.innerHits !== undefined) reply.text(`,"inner_hits":${hit.innerHits}`);
   reply.text('}');
 }

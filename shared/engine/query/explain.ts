@@ -1,4 +1,5 @@
 // Questions about one document. The answers come from the matchers that searches use, so they cannot disagree with those.
+import { encodeFloat } from '#shared/json/float.js';
 import type { Bits, Scores } from '../kernels/kernels.js';
 import { WINDOW_DOCS, WINDOW_SHIFT } from '../kernels/window.js';
 import type { Leaf } from '../segment/leaf.js';
@@ -42,4 +43,9 @@ export function describe(query: Query): string {
 
 export function fact(value: number, description: string, details: readonly Explanation[] = []): Explanation {
   return { value, description, details };
+}
+
+export function encodeExplanation({ value, description, details }: Explanation): string {
+  const parts = details.map(encodeExplanation).join();
+  return `{"value":${encodeFloat(value)},"description":${JSON.stringify(description)},"details":[${parts}]}`;
 }

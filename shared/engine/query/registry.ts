@@ -17,6 +17,7 @@ import { multiMatch } from './full-text/multi-match.js';
 import { geoBoundingBox } from './geo/geo-bounding-box.js';
 import { geoDistance } from './geo/geo-distance.js';
 import { geoPolygon } from './geo/geo-polygon.js';
+import { intervals } from './intervals/intervals.js';
 import type { QueryParser, Scope } from './parser.js';
 import { queryString } from './query-string/query-string.js';
 import { simpleQueryString } from './query-string/simple-query-string.js';
@@ -24,6 +25,7 @@ import { everything, type Query } from './query.js';
 import { functionScore } from './scoring/function-score.js';
 import { scriptScore } from './scoring/script-score.js';
 import { script } from './scoring/script.js';
+import * as spans from './spans/spans.js';
 import { exists } from './term-level/exists.js';
 import { fuzzy } from './term-level/fuzzy.js';
 import { ids } from './term-level/ids.js';
@@ -41,12 +43,14 @@ export const queryParsers = new Map<string, QueryParser>([
   ['distance_feature', distanceFeature],
   ['exists', exists],
   ['function_score', functionScore],
+  ['field_masking_span', spans.fieldMaskingSpan],
   ['fuzzy', fuzzy],
   ['geo_bounding_box', geoBoundingBox],
   ['geo_distance', geoDistance],
   ['geo_polygon', geoPolygon],
   ['ids', ids],
   ['knn', knn],
+  ['intervals', intervals],
   ['match', match],
   ['match_all', matchAll],
   ['match_bool_prefix', matchBoolPrefix],
@@ -63,6 +67,14 @@ export const queryParsers = new Map<string, QueryParser>([
   ['script', script],
   ['script_score', scriptScore],
   ['simple_query_string', simpleQueryString],
+  ['span_containing', spans.spanContaining],
+  ['span_first', spans.spanFirst],
+  ['span_multi', spans.spanMulti],
+  ['span_near', spans.spanNear],
+  ['span_not', spans.spanNot],
+  ['span_or', spans.spanOr],
+  ['span_term', spans.spanTerm],
+  ['span_within', spans.spanWithin],
   ['term', term],
   ['terms', terms],
   ['wildcard', wildcard],

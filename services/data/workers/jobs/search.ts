@@ -1,8 +1,16 @@
-import type { RankedDoc, ScoringTotals, ShardQueryResponse, ShardSurveyResponse } from '#proto/internal/data.js';
+import type {
+  RankedDoc,
+  ScoringTotals,
+  ShardInspection,
+  ShardQueryResponse,
+  ShardSurveyResponse,
+} from '#proto/internal/data.js';
 import { fetchHits } from '#shared/engine/fetch/fetch-phase.js';
 import type { SearchableShard } from '#shared/engine/query/context.js';
+import { describe, encodeExplanation, explain, fact } from '#shared/engine/query/explain.js';
 import { parseQuery } from '#shared/engine/query/registry.js';
 import { noTotals, recordingInto, takenFrom } from '#shared/engine/query/statistics.js';
+import { locate } from '#shared/engine/search/lookup.js';
 import { OutOfTime, parseSearch, runQuery, type ShardPart } from '#shared/engine/search/query-phase.js';
 import { forEachLeaf } from '#shared/engine/search/scan.js';
 import { parseSearchBody } from '#shared/engine/search/search-body.js';
@@ -20,6 +28,7 @@ export interface SearchInput {
   readonly boost: number | undefined;
   readonly totals: ScoringTotals | undefined;
   readonly statsGroups: readonly string[];
+  readonly forbidsExpensiveQueries: boolean;
 }
 
 export interface QueryInput extends SearchInput, ShardPart {
@@ -57,7 +66,23 @@ export function query(input: QueryInput, context: JobContext): QueryOutput {
 export function fetch(input: SearchInput & { readonly docs: readonly RankedDoc[] }, context: JobContext): PackedHits {
   const spec = parseSearchBody(input.body);
   const search = parseSearch(shardOf(input, context, { atMs: undefined }), spec);
+  // These two may have named queries.
+  if (spec.postFilter !== undefined) parseQuery(spec.postFilter, search.context);
+  for (const { query: second } of spec.rescore) parseQuery(second, search.context);
   return packHits(fetchHits(search, spec.fetch, input.docs));
+}
+
+export function inspect(
+  input: SearchInput & { readonly id: string | undefined },
+  context: JobContext,
+): ShardInspection {
+  const { query: parsed } = parseSearch(shardOf(input, context, { atMs: undefined }), parseSearchBody(input.body));
+  const notation = describe(parsed);
+  const found = input.id === undefined ? undefined : locate(context.leaves, Buffer.from(input.id));
+  if (found === undefined) return { notation, matched: false };
+  const explanation = explain(parsed, found.leaf, found.doc);
+  const shown = explanation ?? fact(0, `no match on ${notation}`);
+  return { notation, matched: explanation !== undefined, explanation: encodeExplanation(shown) };
 }
 
 export function survey(input: QueryInput, context: JobContext): ShardSurveyResponse {
@@ -100,7 +125,7 @@ function deadlineOf({ receivedMs }: QueryInput, { timeoutMs }: SearchSpec): Dead
 }
 
 function shardOf(input: SearchInput, context: JobContext, deadline: Deadline): SearchableShard {
-  const { index, nowMs, place, boost, totals } = input;
+  const { index, nowMs, place, boost, totals, forbidsExpensiveQueries } = input;
   const { leaves, workspace } = context;
   const mapping = context.mapping();
   const checkpoint = (): void => {
@@ -110,5 +135,17 @@ function shardOf(input: SearchInput, context: JobContext, deadline: Deadline): S
     throw new OutOfTime();
   };
   const statistics = totals && takenFrom(totals);
-  return { index, mapping, settings: mapping.settings, leaves, workspace, nowMs, place, boost, statistics, checkpoint };
+  return {
+    index,
+    mapping,
+    settings: mapping.settings,
+    leaves,
+    workspace,
+    nowMs,
+    place,
+    boost,
+    statistics,
+    forbidsExpensiveQueries,
+    checkpoint,
+  };
 }

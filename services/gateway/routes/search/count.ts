@@ -1,15 +1,13 @@
-import { parsingError } from '#shared/errors/common.js';
 import { stringify } from '#shared/json/stringify.js';
 import { encodeSearchShards } from '../../dialect/shard-counts.js';
 import type { Route } from '../../route.js';
+import { readSoleQuery } from './query-params.js';
 import { readSearchRequest } from './search-request.js';
 
 export const count: Route = {
   endpoints: ['GET /_count', 'POST /_count', 'GET /:index/_count', 'POST /:index/_count'],
   prepare(restRequest) {
-    const { query, ...rest } = restRequest.json() ?? {};
-    const [other] = Object.keys(rest);
-    if (other !== undefined) throw parsingError(`request does not support [${other}]`);
+    const query = readSoleQuery(restRequest);
     const { params } = restRequest;
     const limits = { min_score: params.string('min_score'), terminate_after: params.integer('terminate_after') };
     const request = readSearchRequest(

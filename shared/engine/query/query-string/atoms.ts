@@ -14,6 +14,7 @@ import type { Query } from '../query.js';
 import { existsQuery } from '../term-level/exists.js';
 import { type FuzzyOptions, fuzzyQuery, parseFuzziness, readFuzzyOptions } from '../term-level/fuzzy.js';
 import {
+  checkRegexpLength,
   indexNameQuery,
   normalize,
   normalizeWildcard,
@@ -93,6 +94,7 @@ export function atomQuery(
   }
   const fields = resolveFields(patterns, scope);
   if (atom.kind === 'text') return multiFieldQuery(fields, atom.text, text, scope);
+  if (atom.kind === 'regexp') checkRegexpLength(atom.text, scope);
   if (atom.kind === 'wildcard' && how.refusesLeadingWildcards && /^(\?|\*.)/s.test(atom.text)) {
     throw syntaxError("'*' or '?' not allowed as first character in WildcardQuery");
   }

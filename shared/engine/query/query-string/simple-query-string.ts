@@ -1,6 +1,5 @@
 import { illegalArgument } from '#shared/errors/common.js';
 import type { ObjectReader } from '#shared/json/object-reader.js';
-import { booleanQuery } from '../compound/bool.js';
 import { fieldPatterns } from '../full-text/field-set.js';
 import { clausesQuery, type TextQuery, withMinimum } from '../full-text/text-query.js';
 import { objectQuery, type Scope } from '../parser.js';
@@ -61,7 +60,7 @@ function operandQuery(
     Array.isArray(body) ? chainQuery(body, patterns, how, scope) : atomQuery(body, patterns, how, scope);
   if (!isNegated) return build();
   const unwanted = scope.context.unnoted(build);
-  return unwanted && booleanQuery({ mustNot: [unwanted], should: [everything(scope.boost)] });
+  return unwanted && clausesQuery({ mustNot: [unwanted], should: [everything(scope.boost)] });
 }
 
 function readFeatures(options: ObjectReader): readonly Feature[] {

@@ -54,13 +54,17 @@ export function wildcardPattern(text: string, ignoresCase: boolean, scope: Scope
 }
 
 export function regexpPattern(text: string, syntax: RegexpOptions, scope: Scope): TermPattern {
+  checkRegexpLength(text, scope);
+  return automatonPattern(regexpAutomaton(text, syntax), `/${text}/`, `regexp ${JSON.stringify(syntax)}`, scope);
+}
+
+export function checkRegexpLength(text: string, scope: Scope): void {
   const setting = shardSettings.regexpLengthMax;
   const lengthMax = scope.context.shard.settings.get(setting);
   if (text.length > lengthMax) {
     const problem = `The length of regex [${text.length}] used in the Regexp Query request has exceeded the allowed maximum of [${lengthMax}]`;
     throw illegalArgument(`${problem}. This maximum can be set by changing the [${setting.key}] index level setting.`);
   }
-  return automatonPattern(regexpAutomaton(text, syntax), `/${text}/`, `regexp ${JSON.stringify(syntax)}`, scope);
 }
 
 function automatonPattern(automaton: Automaton, notation: string, dialect: string, { context }: Scope): TermPattern {
@@ -102,7 +106,7 @@ export function textualField(name: string, queryType: string, { context }: Scope
   );
 }
 
-function readOperators(options: ObjectReader): OptionalOperator[] | undefined {
+export function readOperators(options: ObjectReader): OptionalOperator[] | undefined {
   const flags = options.string('flags');
   if (flags === undefined || flags === '') return undefined;
   return flags.split('|').flatMap((flag) => {

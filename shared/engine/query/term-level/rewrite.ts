@@ -30,6 +30,11 @@ export interface TermPattern {
   readonly matches: (term: string) => boolean;
 }
 
+/** A query that can tell which terms it stands for. */
+export interface PatternQuery extends Query {
+  readonly source?: { readonly field: FieldType; readonly pattern: TermPattern; readonly size: number | undefined };
+}
+
 export interface Expansion {
   readonly term: Buffer;
   readonly closeness: number;
@@ -47,7 +52,8 @@ export function parseRewrite(name: string | undefined): Rewrite | undefined {
   return { scoring: TOP_TERMS[kind as keyof typeof TOP_TERMS], size: Number(size) };
 }
 
-export function patternQuery(field: FieldType, pattern: TermPattern, scope: Scope, rewrite = CONSTANT): Query {
+export function patternQuery(field: FieldType, pattern: TermPattern, scope: Scope, rewrite = CONSTANT): PatternQuery {
+  const source = { field, pattern, size: rewrite.size };
   const { context, boost } = scope;
   const notation = (): string => `${field.name}:${pattern.notation}`;
   if (rewrite.scoring === 'constant' || rewrite.scoring === 'closeness') {
@@ -55,7 +61,7 @@ export function patternQuery(field: FieldType, pattern: TermPattern, scope: Scop
   }
   if (rewrite.scoring === 'constant') {
     const any = multiTermQuery(field.name, pattern.walk, scope, () => pattern.key);
-    return constantQuery(boost, (_, leaf) => any.matcher(leaf), notation);
+    return { ...constantQuery(boost, (_, leaf) => any.matcher(leaf), notation), source };
   }
   const size = rewrite.size === undefined ? CLAUSES_MAX + 1 : Math.min(rewrite.size, CLAUSES_MAX);
   const expansions = expand(field.name, pattern, size, context);
@@ -73,7 +79,7 @@ export function patternQuery(field: FieldType, pattern: TermPattern, scope: Scop
       own,
     );
   });
-  return { ...booleanQuery({ should }), describe: () => withBoost(notation(), boost) };
+  return { ...booleanQuery({ should }), describe: () => withBoost(notation(), boost), source };
 }
 
 /** The `size` closest terms of the shard. Of equally close ones, the first in order. */
