@@ -1,6 +1,7 @@
 import { ClusterServiceDefinition } from '#proto/v1/cluster.js';
 import { DocumentServiceDefinition } from '#proto/v1/documents.js';
 import { IndexServiceDefinition } from '#proto/v1/indices.js';
+import { ScriptServiceDefinition } from '#proto/v1/scripts.js';
 import { SearchServiceDefinition } from '#proto/v1/search.js';
 import type { ClusterView } from '#shared/cluster/cluster-view.js';
 import { serviceOfRole } from '#shared/cluster/role-service.js';
@@ -12,6 +13,7 @@ export interface Backend {
   readonly documents: Service<typeof DocumentServiceDefinition>;
   readonly search: Service<typeof SearchServiceDefinition>;
   readonly indices: Service<typeof IndexServiceDefinition>;
+  readonly scripts: Service<typeof ScriptServiceDefinition>;
   readonly cluster: Service<typeof ClusterServiceDefinition>;
   readonly view: ClusterView;
 }
@@ -21,6 +23,7 @@ export function connectBackend(transport: Transport, view: ClusterView): Backend
     documents: serviceOfRole(DocumentServiceDefinition, 'coordinator', transport, view),
     search: serviceOfRole(SearchServiceDefinition, 'coordinator', transport, view),
     indices: serviceOfRole(IndexServiceDefinition, 'coordinator', transport, view),
+    scripts: serviceOfRole(ScriptServiceDefinition, 'coordinator', transport, view),
     cluster: serviceOfRole(ClusterServiceDefinition, 'coordinator', transport, view),
     view,
   };

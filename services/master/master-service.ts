@@ -9,6 +9,7 @@ import { createIndex } from './metadata/create-index.js';
 import { deleteIndices } from './metadata/delete-index.js';
 import { putIndexSettings } from './metadata/index-settings.js';
 import { putMapping } from './metadata/mappings.js';
+import { deleteScript, putScript } from './metadata/scripts.js';
 import { serveReroute } from './reroute-request.js';
 import { addVotingExclusions, clearVotingExclusions } from './voting-exclusions.js';
 import type { StoreFinder } from './watchers/store-finder.js';
@@ -40,6 +41,11 @@ export function createMasterService(
       );
       return { acknowledged, settings: echoSettings(settings) };
     },
+
+    putScript: (request) =>
+      commit(context, `put-script [${request.id}]`, request.timeouts, (state) => putScript(state, request)),
+    deleteScript: ({ id, timeouts }) =>
+      commit(context, `delete-script [${id}]`, timeouts, (state) => deleteScript(state, id)),
 
     currentVersion: async () => ({ version: leadingState(context).version }),
 

@@ -1,7 +1,7 @@
 import assert from 'node:assert';
 import type { ClusterState, ClusterStateDiff } from '#proto/internal/state.js';
 
-/** Compares by identity, as a state shares its untouched nodes and indices with the one that it was made from. */
+/** Compares by identity, as a state shares its untouched nodes, indices and scripts with the one that it was made from. */
 export function diffStates(previous: ClusterState, next: ClusterState): ClusterStateDiff {
   return {
     fromStateUuid: previous.stateUuid,
@@ -9,9 +9,11 @@ export function diffStates(previous: ClusterState, next: ClusterState): ClusterS
       ...next,
       nodes: changedEntries(previous.nodes, next.nodes),
       indices: changedEntries(previous.indices, next.indices),
+      scripts: changedEntries(previous.scripts, next.scripts),
     },
     removedNodes: removedKeys(previous.nodes, next.nodes),
     removedIndices: removedKeys(previous.indices, next.indices),
+    removedScripts: removedKeys(previous.scripts, next.scripts),
   };
 }
 
@@ -23,6 +25,7 @@ export function applyDiff(previous: ClusterState, diff: ClusterStateDiff): Clust
     ...changed,
     nodes: patch(previous.nodes, changed.nodes, diff.removedNodes),
     indices: patch(previous.indices, changed.indices, diff.removedIndices),
+    scripts: patch(previous.scripts, changed.scripts, diff.removedScripts),
   };
 }
 

@@ -12,7 +12,7 @@ type Methods = Record<string, (request: unknown, call?: Call) => Promise<unknown
 /** A service that any node with `role` can give: this node if it has the role, else the others in turn. */
 export function serviceOfRole<Definition extends ServiceDefinition>(
   definition: Definition,
-  role: 'coordinator' | 'ingest',
+  role: 'coordinator' | 'ingest' | 'data',
   transport: Transport,
   view: ClusterView,
 ): Service<Definition> {

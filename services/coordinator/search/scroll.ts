@@ -5,7 +5,7 @@ import { parseSearchBody } from '#shared/engine/search/search-body.js';
 import type { SearchSpec } from '#shared/engine/search/search-spec.js';
 import { illegalArgument, validationFailed } from '#shared/errors/common.js';
 import type { JsonObject } from '#shared/json/json.js';
-import { parseJson } from '#shared/json/parse.js';
+import { parseExact } from '#shared/json/parse.js';
 import { stringify } from '#shared/json/stringify.js';
 import type { Call } from '#shared/rpc/service.js';
 import type { CoordinatorContext } from '../context.js';
@@ -27,7 +27,7 @@ export async function startScroll(
   request: SearchRequest,
 ): Promise<SearchResponse> {
   const keepAliveMs = request.scrollMs ?? 0;
-  const body = (unheld.body.trim() === '' ? {} : parseJson(unheld.body)) as JsonObject;
+  const body = (unheld.body.trim() === '' ? {} : parseExact(unheld.body)) as JsonObject;
   checkScrollable(unheld.spec, body, request);
   checkKeepAlive(context, keepAliveMs);
   const shards = unheld.targets.map(({ shard }) => shard);

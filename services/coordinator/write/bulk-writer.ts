@@ -16,6 +16,7 @@ import { IdGenerator } from './id-generator.js';
 import { runPipelines } from './pipelines.js';
 import { groupByShard, type ShardBatch } from './shard-batches.js';
 import { RETRY_MS_MAX, type WriteOptions, writeToShard } from './shard-write.js';
+import { resolveScripts } from './stored-scripts.js';
 import { faultOf } from './validate.js';
 
 const DEFAULT_TIMEOUT_MS = 60_000;
@@ -82,6 +83,7 @@ export class BulkWriter {
       const fault = faultOf(item) ?? (item.requireAlias ? notAnAlias(item.index) : undefined);
       if (fault !== undefined) bulk.fail(slot, toFailure(fault));
     });
+    resolveScripts(bulk, view.state);
     await createMissingIndices(bulk, view, this.indices, timeoutMs);
     await Promise.all(groupByShard(bulk, view.state, this.ids).map((batch) => this.write(bulk, batch, options)));
     return { tookMs: Math.floor(runtime.clock.elapsed() - startMs), items: bulk.results };
@@ -103,7 +105,7 @@ function timeoutOf({ timeoutMs = DEFAULT_TIMEOUT_MS }: BulkRequest): number {
 }
 
 function sizeOf({ source, update }: WriteItem): number {
-  return ITEM_OVERHEAD_BYTES + source.length + (update?.upsert?.length ?? 0);
+  return ITEM_OVERHEAD_BYTES + source.length + (update?.upsert?.length ?? 0) + (update?.script?.length ?? 0);
 }
 
 function notAnAlias(name: string): PleiadError {

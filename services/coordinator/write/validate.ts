@@ -13,13 +13,16 @@ export function faultOf(item: WriteItem): PleiadError | undefined {
   return problem === undefined ? undefined : validationFailed(problem);
 }
 
-function actionProblem({ action, index, id, source, pipeline }: WriteItem): string | undefined {
+function actionProblem({ action, index, id, source, pipeline, update }: WriteItem): string | undefined {
   if (index === '') return 'index is missing';
   if (action === Action.INDEX || action === Action.CREATE) return source.length === 0 ? 'source is missing' : undefined;
   if (action !== Action.UPDATE && action !== Action.DELETE) return 'action is missing';
   if (id === undefined) return 'id is missing';
   if (pipeline !== undefined && pipeline !== '_none') return 'only index and create operations take a [pipeline]';
-  return action === Action.UPDATE && source.length === 0 ? 'script or doc is missing' : undefined;
+  if (action === Action.DELETE) return undefined;
+  if (update?.script === undefined) return source.length === 0 ? 'script or doc is missing' : undefined;
+  if (source.length > 0) return "can't provide both script and doc";
+  return update.docAsUpsert ? 'doc must be specified if doc_as_upsert is enabled' : undefined;
 }
 
 function idProblem({ id }: WriteItem): string | undefined {

@@ -18,6 +18,6 @@ export interface JobContext {
   checkpoint(): void;
 }
 
-export function compileSchema({ mapping, settings }: Schema): Mapping {
+export function compileSchema({ mapping, settings }: Pick<Schema, 'mapping' | 'settings'>): Mapping {
   return compileMapping(parseJson(mapping || '{}') as JsonObject, Settings.decode(settings));
 }

@@ -6,10 +6,12 @@ import { toFailure } from '#shared/errors/error.js';
 import { filterSource } from '#shared/json/path-filter.js';
 import type { ShardContext } from '../shard/shard-context.js';
 import type { VersionedDocument } from '../workers/jobs/lookups.js';
-import type { Patched } from '../workers/jobs/update.js';
+import type { Patch, Patched } from '../workers/jobs/update.js';
 import { conflictOf, documentError, versionConflict } from './decide.js';
 
 const NO_SOURCE = Buffer.alloc(0);
+/** The numbers that Elasticsearch gives a document which a script chose not to create. */
+const NEVER_WRITTEN = { result: WriteResult.NOOP, version: -1, seqNo: -2, primaryTerm: 0 };
 
 /** An item with the document that it writes; or with no source and its outcome, if it is not to be written. */
 export interface ResolvedItem extends WriteItem {
@@ -37,14 +39,36 @@ export async function resolveUpdates(
   items: readonly WriteItem[],
   found: ReadonlyMap<WriteItem, VersionedDocument>,
 ): Promise<ResolvedItem[]> {
-  const patches = [...found].map(([item, { source }]) => ({ source, changes: new Uint8Array(item.source) }));
-  const results = patches.length === 0 ? [] : await shard.workers.run('update', patches, {});
-  const patched = new Map([...found.keys()].map((item, i) => [item, results[i]]));
+  const patches = new Map<WriteItem, Patch>();
+  for (const item of items) {
+    const patch = item.action === Action.UPDATE ? patchOf(shard, item, found.get(item)) : undefined;
+    if (patch !== undefined) patches.set(item, patch);
+  }
+  const results = patches.size === 0 ? [] : await shard.workers.run('update', [...patches.values()], {});
+  const patched = new Map([...patches.keys()].map((item, i) => [item, results[i]]));
   return items.map((item) => {
     if (item.action !== Action.UPDATE) return item;
     const current = found.get(item);
-    return current === undefined ? upsert(shard, item) : change(shard, item, current, patched.get(item) as Patched);
+    return current === undefined
+      ? upsert(shard, item, patched.get(item))
+      : change(shard, item, current, patched.get(item) as Patched);
   });
+}
+
+/** Undefined if there is nothing to change: the document is missing, and no script is to run on the upsert. */
+function patchOf(shard: ShardContext, item: WriteItem, current: VersionedDocument | undefined): Patch | undefined {
+  const { script, scriptedUpsert, upsert } = item.update ?? {};
+  if (script === undefined) return current && { source: current.source, changes: new Uint8Array(item.source) };
+  const source = current?.source ?? (scriptedUpsert && upsert !== undefined ? new Uint8Array(upsert) : undefined);
+  const changes = {
+    script,
+    index: shard.id.index,
+    id: item.id ?? '',
+    routing: item.routing ?? current?.routing,
+    version: current?.version,
+    nowMs: Math.floor(shard.runtime.clock.now()),
+  };
+  return source && { source, changes };
 }
 
 /** The part of the written document that an update asked to have back. */
@@ -59,7 +83,10 @@ function settled(item: WriteItem, outcome: Partial<ItemOutcome>): ResolvedItem {
   return { ...item, source: NO_SOURCE, outcome: { ...ItemOutcome.create(), ...outcome } };
 }
 
-function upsert(shard: ShardContext, item: WriteItem): ResolvedItem {
+function upsert(shard: ShardContext, item: WriteItem, patched: Patched | undefined): ResolvedItem {
+  if (patched?.op === 'fail') return settled(item, { failure: patched.failure });
+  if (patched?.op === 'index') return { ...item, source: asBuffer(patched.source) };
+  if (patched !== undefined) return settled(item, NEVER_WRITTEN);
   const source = item.update?.docAsUpsert ? item.source : item.update?.upsert;
   if (source !== undefined) return { ...item, source };
   const missing = documentError(shard.id, 404, 'document_missing_exception', `[_doc][${item.id}]: document missing`);
@@ -77,8 +104,9 @@ function change(shard: ShardContext, item: WriteItem, current: VersionedDocument
       failure: toFailure(documentError(shard.id, 400, 'document_source_missing_exception', reason)),
     });
   }
-  if ('failure' in patched) return settled(item, patched);
-  if (patched.isChanged || item.update?.detectNoop === false) {
+  if (patched.op === 'fail') return settled(item, { failure: patched.failure });
+  if (patched.op === 'delete') return { ...item, action: Action.DELETE, source: NO_SOURCE, update: undefined };
+  if (patched.op === 'index' && (patched.isChanged || item.update?.detectNoop === false)) {
     return { ...item, routing: item.routing ?? current.routing, source: asBuffer(patched.source) };
   }
   return settled(item, {

@@ -7,24 +7,35 @@ import { isObject, type JsonObject } from '#shared/json/json.js';
 import { memberOf, setMember } from '#shared/json/members.js';
 import { parseExact } from '#shared/json/parse.js';
 import { stringify } from '#shared/json/stringify.js';
+import type { JobContext } from '../job-context.js';
+import { runUpdateScript, type UpdateScript } from './scripted-update.js';
 
 export interface Patch {
   readonly source: Uint8Array;
-  readonly changes: Uint8Array;
+  /** The JSON to merge in, or a script. */
+  readonly changes: Uint8Array | UpdateScript;
 }
 
-export type Patched = { readonly source: Uint8Array; readonly isChanged: boolean } | { readonly failure: Failure };
+export type Patched =
+  | { readonly op: 'index'; readonly source: Uint8Array; readonly isChanged: boolean }
+  | { readonly op: 'noop' | 'delete' }
+  | { readonly op: 'fail'; readonly failure: Failure };
 
-export function update(patches: readonly Patch[]): Patched[] {
+export function update(patches: readonly Patch[], context: JobContext): Patched[] {
   return patches.map(({ source, changes }) => {
     try {
       const document = parseObject(source);
-      const isChanged = mergeInto(document, parseObject(changes));
-      return { source: new TextEncoder().encode(stringify(document)), isChanged };
+      if (changes instanceof Uint8Array) return indexing(document, mergeInto(document, parseObject(changes)));
+      const outcome = runUpdateScript(changes, document, () => context.checkpoint());
+      return typeof outcome === 'string' ? { op: outcome } : indexing(outcome, true);
     } catch (error) {
-      return { failure: toFailure(error) };
+      return { op: 'fail', failure: toFailure(error) };
     }
   });
+}
+
+function indexing(document: JsonObject, isChanged: boolean): Patched {
+  return { op: 'index', source: new TextEncoder().encode(stringify(document)), isChanged };
 }
 
 function parseObject(json: Uint8Array): JsonObject {

@@ -1,7 +1,6 @@
 import type { SourceFilter } from '#proto/v1/common.js';
 import { VersionType, type WriteItem } from '#proto/v1/documents.js';
 import { parseSourceFilter } from '#shared/engine/search/source-filter.js';
-import { illegalArgument } from '#shared/errors/common.js';
 import { PleiadError } from '#shared/errors/error.js';
 import type { JsonObject } from '#shared/json/json.js';
 import { ObjectReader } from '#shared/json/object-reader.js';
@@ -13,10 +12,7 @@ import { parseInteger } from '../../http/params.js';
 /** `item`, completed by the body of an update. The body's `_source` overrides `returnSource`. */
 export function withUpdateBody(item: WriteItem, body: Buffer, returnSource: SourceFilter | undefined): WriteItem {
   const reader = new ObjectReader('UpdateRequest', decodeObject(body, parseExact) ?? {}, unparsable);
-  if (reader.value('script') !== undefined || reader.boolean('scripted_upsert')) {
-    throw illegalArgument('updating by [script] is not supported: send a [doc] to merge in');
-  }
-
+  const script = reader.value('script');
   const sourceOption = reader.value('_source');
   const filter = sourceOption === undefined ? returnSource : parseSourceFilter(sourceOption);
   const completed: WriteItem = {
@@ -26,6 +22,8 @@ export function withUpdateBody(item: WriteItem, body: Buffer, returnSource: Sour
     update: {
       upsert: encode(reader.object('upsert')),
       docAsUpsert: reader.boolean('doc_as_upsert') ?? false,
+      script: script === undefined ? undefined : stringify(script),
+      scriptedUpsert: reader.boolean('scripted_upsert'),
       detectNoop: reader.boolean('detect_noop'),
       returnSource: filter?.disabled ? undefined : filter,
     },

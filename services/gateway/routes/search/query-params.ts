@@ -1,5 +1,7 @@
 import { parsingError } from '#shared/errors/common.js';
 import type { Json } from '#shared/json/json.js';
+import { parseExact } from '#shared/json/parse.js';
+import { decodeObject } from '../../http/body.js';
 import type { Params, RestRequest } from '../../route.js';
 
 /** `?q=` and its options, as a query. */
@@ -20,7 +22,7 @@ export function readQueryParams(params: Params): Json | undefined {
 
 /** For a request whose body may hold a query and nothing else. */
 export function readSoleQuery(request: RestRequest): Json | undefined {
-  const { query, ...rest } = request.json() ?? {};
+  const { query, ...rest } = decodeObject(request.bytes(), parseExact) ?? {};
   const [other] = Object.keys(rest);
   if (other !== undefined) throw parsingError(`request does not support [${other}]`);
   return readQueryParams(request.params) ?? query;
