@@ -1,7 +1,7 @@
 import type { Token, TokenFilter } from './analyzer.js';
 import type { Passage } from './passage.js';
 
-const WORDS_MAX = 30_000;
+const WORDS_MAX = 100_000;
 /** V8 keeps a longer substring as a view, which would keep its whole document alive. */
 const WORD_LENGTH_MAX = 12;
 const TERM_LENGTH_MAX = 64;
