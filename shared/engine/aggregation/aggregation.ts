@@ -1,6 +1,7 @@
 // An aggregation has four lives: parsed from the request, collecting on one shard, bound to one segment, and reducing
 // on the coordinator. It is fed blocks of documents, each document with the number of the parent bucket that it falls
 // in, so one collector serves all the buckets of its parent, and its loop runs over flat arrays.
+import type { Json } from '#shared/json/json.js';
 import type { ObjectReader } from '#shared/json/object-reader.js';
 import type { SearchableShard } from '../query/context.js';
 import type { Query } from '../query/query.js';
@@ -43,6 +44,8 @@ export interface CollectContext {
   readonly hasOneParent: boolean;
   /** What the documents matched, for those who need their scores. */
   readonly query: Query;
+  /** The search's query as the request has it, for hits to be highlighted and explained by. */
+  readonly queryJson?: Json;
   /** Runs a further pass once all matches have been collected. Passes run in the order that they were asked for. */
   afterMatches(pass: () => void): void;
 }
@@ -60,6 +63,8 @@ export interface ReduceContext {
   readonly typedKeys: boolean;
   /** Throws once the reply has more buckets than it may. */
   countBuckets(added: number): void;
+  /** Counts the work of pipelines' scripts, and throws once there has been too much. */
+  spend(this: void, steps: number): void;
 }
 
 export interface Reducer<Partial = unknown> {
@@ -77,6 +82,8 @@ export interface Metric<Partial = unknown> {
 export interface Aggregation<Partial = unknown, Schema = unknown> {
   /** Set if it takes sub-aggregations. */
   readonly children?: AggregationGroup;
+  /** Set if its buckets are even steps along an axis. A `sparse` series leaves out those with few documents. */
+  readonly series?: 'dense' | 'sparse';
   collector(context: CollectContext): Collector<Partial, Schema>;
   /** There is a schema from each shard, and at least one shard. */
   reducer(schemas: readonly Schema[], context: ReduceContext): Reducer<Partial>;

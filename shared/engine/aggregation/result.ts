@@ -1,9 +1,13 @@
 // Reduced aggregations stay data until the last step, so that one can be computed from another.
 import { encodeDouble } from '#shared/json/float.js';
 
+/** Where a result answers for figures that are none of its members, such as `99.9` in the path `load[99.9]`. */
+export const FIGURE = Symbol('figure');
+
 /** Its members' names are the code's own, and need no escaping. An undefined member is left out. */
 export interface Result {
   readonly [member: string]: ResultValue | undefined;
+  readonly [FIGURE]?: (name: string) => number | undefined;
 }
 
 export type ResultValue =
@@ -13,10 +17,11 @@ export type ResultValue =
   | bigint
   | string
   | Double
+  | Printed
   | Result
-  | readonly Result[]
+  | readonly ResultValue[]
   /** An object with the user's names, in order. */
-  | ReadonlyMap<string, Result>
+  | ReadonlyMap<string, ResultValue>
   | NamedResults;
 
 /** A number that is printed as Java prints a double: `3.0`. */
@@ -24,9 +29,17 @@ export class Double {
   constructor(readonly value: number) {}
 }
 
-/** What an aggregation's results have in common, as JSON text. */
+/** JSON text that goes into the reply as it is. */
+export class Printed {
+  constructor(readonly json: string) {}
+}
+
+/** What an aggregation's results have in common. */
 export interface Heading {
-  /** Quoted. */
+  readonly plainName: string;
+  /** What `typed_keys` shows. */
+  readonly type: string;
+  /** As JSON text, like `meta`. */
   readonly name: string;
   readonly meta: string | undefined;
 }
@@ -37,6 +50,10 @@ export class NamedResults {
     readonly headings: readonly Heading[],
     readonly results: readonly Result[],
   ) {}
+
+  with(heading: Heading, result: Result): NamedResults {
+    return new NamedResults([...this.headings, heading], [...this.results, result]);
+  }
 }
 
 export function encodeResult(result: Result): string {
@@ -65,10 +82,11 @@ function encodeNamed({ headings, results }: NamedResults, earlier: string): stri
 function encodeValue(value: Exclude<ResultValue, NamedResults>): string {
   if (typeof value === 'string') return JSON.stringify(value);
   if (typeof value !== 'object' || value === null) return String(value);
+  if (value instanceof Printed) return value.json;
   if (value instanceof Double) return encodeDouble(value.value);
-  if (Array.isArray(value)) return `[${value.map(encodeResult).join(',')}]`;
+  if (Array.isArray(value)) return `[${value.map(encodeValue).join(',')}]`;
   if (!(value instanceof Map)) return encodeResult(value as Result);
-  const members = Array.from(value, ([name, result]) => `${JSON.stringify(name)}:${encodeResult(result)}`);
+  const members = Array.from(value, ([name, result]) => `${JSON.stringify(name)}:${encodeValue(result)}`);
   return `{${members.join(',')}}`;
 }
 

@@ -21,13 +21,21 @@ export class ShardAggregations {
   private readonly allInBucket0: Int32Array;
   private readonly passes: (() => void)[] = [];
 
-  constructor(spec: Json | undefined, shard: ShardContext, query: Query) {
+  constructor(spec: Json | undefined, shard: ShardContext, query: Query, queryJson?: Json) {
     const { workspace } = shard;
     const memory = new AggregationMemory(workspace);
     this.docs = workspaceArray(workspace, Uint16Array, WINDOW_DOCS);
     this.allInBucket0 = memory.allocate(Int32Array, WINDOW_DOCS);
     const afterMatches = (pass: () => void): void => void this.passes.push(pass);
-    const context = { shard, memory, scratch: new Scratch(workspace), hasOneParent: true, query, afterMatches };
+    const context = {
+      shard,
+      memory,
+      scratch: new Scratch(workspace),
+      hasOneParent: true,
+      query,
+      queryJson,
+      afterMatches,
+    };
     this.collector = parseAggregations(spec).collector(context);
   }
 

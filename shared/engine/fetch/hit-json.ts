@@ -1,7 +1,7 @@
 // The one place that prints a hit as Elasticsearch does: for a search's reply, for inner hits and for top_hits.
 import type { Hit, SortValue } from '#proto/v1/search.js';
 import { encodeDouble, encodeFloat } from '#shared/json/float.js';
-import type { Splice } from '#shared/json/splice.js';
+import { Splice } from '#shared/json/splice.js';
 
 export function spliceHit(reply: Splice, hit: Hit): void {
   const place =
@@ -24,6 +24,17 @@ export function spliceHit(reply: Splice, hit: Hit): void {
   if (hit.explanation !== undefined) reply.text(`,"_explanation":${hit.explanation}`);
   if (hit.innerHits !== undefined) reply.text(`,"inner_hits":${hit.innerHits}`);
   reply.text('}');
+}
+
+export function encodeHit(hit: Hit): string {
+  const json = new Splice();
+  spliceHit(json, hit);
+  return json.finish().toString();
+}
+
+/** The `hits` object of inner hits and top hits, whose totals are always exact. */
+export function encodeHitList(total: number, maxScore: number | undefined, hits: readonly string[]): string {
+  return `{"total":{"value":${total},"relation":"eq"},"max_score":${encodeScore(maxScore)},"hits":[${hits.join()}]}`;
 }
 
 export function encodeScore(score: number | undefined): string {

@@ -3,6 +3,8 @@ import { collapseValue } from './collapse-value.js';
 import { columnFields } from './column-fields.js';
 import type { HitPart } from './hit-part.js';
 import { ignoredFields } from './ignored-fields.js';
+import { innerHits } from './inner-hits.js';
+import { nestedIdentity } from './nested-document.js';
 import { scriptFields } from './script-fields.js';
 import { sourceFields } from './source-fields.js';
 import { explanation, matchedQueries } from './query-parts.js';
@@ -11,6 +13,7 @@ import { versions } from './versions.js';
 
 export const HIT_PARTS: readonly HitPart[] = [
   storedDocument,
+  nestedIdentity,
   versions,
   matchedQueries,
   explanation,
@@ -20,4 +23,5 @@ export const HIT_PARTS: readonly HitPart[] = [
   sourceFields,
   ignoredFields,
   collapseValue,
+  innerHits,
 ];

@@ -1,3 +1,4 @@
+import { hasType } from '#shared/errors/error.js';
 import type { Json } from '#shared/json/json.js';
 import { Settings } from '#shared/settings/setting.js';
 import { compileMapping } from '../mapping/compile.js';
@@ -17,5 +18,10 @@ export function checkQuerySyntax(json: Json | undefined): void {
       throw new Error('a query on no terms needs no workspace');
     },
   };
-  parseQuery(json, new QueryContext(empty));
+  try {
+    parseQuery(json, new QueryContext(empty));
+  } catch (error) {
+    // That it does not fit the empty mapping says nothing of its form.
+    if (!hasType(error, 'query_shard_exception')) throw error;
+  }
 }

@@ -10,6 +10,7 @@ import { Bm25, type FieldStatistics } from './bm25.js';
 import type { Statistics } from './statistics.js';
 import type { Note } from './notes.js';
 import type { Query } from './query.js';
+import type { InnerHits } from './relations/inner-hits.js';
 
 /** One snapshot of a shard, as one search sees it. */
 export interface SearchableShard {
@@ -44,6 +45,8 @@ export class QueryContext {
   notes: Note[] | undefined;
   /** The queries that have a `_name`. */
   named: Map<string, Query> | undefined;
+  /** Those that queries ask for, by name. */
+  innerHits: Map<string, InnerHits> | undefined;
   private readonly similarities = new Map<string, Bm25>();
 
   constructor(readonly shard: SearchableShard) {}

@@ -34,6 +34,10 @@ import { prefix } from './term-level/prefix.js';
 import { range } from './term-level/range.js';
 import { term } from './term-level/term.js';
 import { terms } from './term-level/terms.js';
+import { hasChild } from './relations/has-child.js';
+import { hasParent } from './relations/has-parent.js';
+import { nested } from './relations/nested.js';
+import { parentId } from './relations/parent-id.js';
 
 export const queryParsers = new Map<string, QueryParser>([
   ['bool', bool],
@@ -48,6 +52,8 @@ export const queryParsers = new Map<string, QueryParser>([
   ['geo_bounding_box', geoBoundingBox],
   ['geo_distance', geoDistance],
   ['geo_polygon', geoPolygon],
+  ['has_child', hasChild],
+  ['has_parent', hasParent],
   ['ids', ids],
   ['knn', knn],
   ['intervals', intervals],
@@ -59,6 +65,8 @@ export const queryParsers = new Map<string, QueryParser>([
   ['match_phrase_prefix', matchPhrasePrefix],
   ['more_like_this', moreLikeThis],
   ['multi_match', multiMatch],
+  ['nested', nested],
+  ['parent_id', parentId],
   ['prefix', prefix],
   ['query_string', queryString],
   ['range', range],

@@ -62,7 +62,7 @@ export function runQuery(search: ParsedQuery, spec: SearchSpec, part = ONLY_SHAR
   const rescoreQueries = spec.rescore.map((each) => parseQuery(each.query, context));
   let { matches, hits } = narrow(search, spec, part);
   const aggregations =
-    spec.aggregations === undefined ? undefined : new ShardAggregations(spec.aggregations, shard, query);
+    spec.aggregations === undefined ? undefined : new ShardAggregations(spec.aggregations, shard, query, spec.query);
 
   let end: number | undefined;
   let ranked: RankedDoc[] | undefined;

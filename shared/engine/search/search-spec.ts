@@ -89,10 +89,20 @@ export interface SortSpec {
   /** How hits show a date, and `search_after` gives it. */
   readonly format?: string;
   readonly unmappedType: string | undefined;
+  readonly nested?: NestedSort;
   /** Set for `_geo_distance`. */
   readonly geo?: GeoSort;
   /** Set for `_script`. */
   readonly script?: ScriptSort;
+}
+
+/** Which nested documents give a document the values to sort by. */
+export interface NestedSort {
+  readonly path: string;
+  readonly filter: Json | undefined;
+  readonly childrenMax: number;
+  /** The next level down. */
+  readonly nested: NestedSort | undefined;
 }
 
 export interface FetchSpec {

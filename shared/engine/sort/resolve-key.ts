@@ -6,6 +6,7 @@ import type { SortSpec } from '../search/search-spec.js';
 import { ID, INDEX } from '../segment/metadata-fields.js';
 import { ComputedKey } from './computed-key.js';
 import { GeoDistanceKey } from './geo-distance-key.js';
+import { nestedKey } from './nested-key.js';
 import { NumberKey } from './number-key.js';
 import { noFormats, numberStyle } from './number-style.js';
 import { docKey, scoreKey, textKey } from './plain-keys.js';
@@ -42,6 +43,8 @@ function standIn({ field, unmappedType: type }: SortSpec, context: QueryContext)
 
 function fieldKey(field: FieldType, spec: SortSpec, context: QueryContext): SortKey {
   if (field.precise !== undefined) return fieldKey(field.precise, spec, context);
+  const { nested, ...plain } = spec;
+  if (nested !== undefined) return nestedKey(fieldKey(field, plain, context), field, spec, nested, context);
   const { shard } = context;
   const { name, type, numbers, terms } = field;
   const picksOne = spec.mode === 'min' || spec.mode === 'max';

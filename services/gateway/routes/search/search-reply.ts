@@ -2,9 +2,11 @@ import type { SearchResponse, TotalHits } from '#proto/v1/search.js';
 import { encodeScore, spliceHit } from '#shared/engine/fetch/hit-json.js';
 import { encodeSearchShards } from '../../dialect/shard-counts.js';
 import { Splice } from '#shared/json/splice.js';
+import { withIntegerTotals } from './integer-totals.js';
 
 export function encodeSearchReply(response: SearchResponse, isTotalAnInteger: boolean): Buffer | string {
-  const { tookMs, timedOut, shards, total, maxScore, hits, aggregations } = response;
+  const { tookMs, timedOut, shards, total, maxScore } = response;
+  const { hits, aggregations } = isTotalAnInteger ? flattenTotals(response) : response;
   const reply = new Splice();
   reply.text(`{${encodeIds(response)}"took":${tookMs},"timed_out":${timedOut},`);
   if (response.terminatedEarly !== undefined) reply.text(`"terminated_early":${response.terminatedEarly},`);
@@ -21,6 +23,13 @@ export function encodeSearchReply(response: SearchResponse, isTotalAnInteger: bo
 function encodeIds({ scrollId, pitId }: SearchResponse): string {
   if (scrollId !== undefined) return `"_scroll_id":${JSON.stringify(scrollId)},`;
   return pitId === undefined ? '' : `"pit_id":${JSON.stringify(pitId)},`;
+}
+
+function flattenTotals({ hits, aggregations }: SearchResponse): Pick<SearchResponse, 'hits' | 'aggregations'> {
+  return {
+    hits: hits.map((hit) => (hit.innerHits ? { ...hit, innerHits: withIntegerTotals(hit.innerHits) } : hit)),
+    aggregations: aggregations && withIntegerTotals(aggregations),
+  };
 }
 
 function encodeTotal(total: TotalHits | undefined, asInteger: boolean): string {
