@@ -101,7 +101,6 @@ describe.each([
     'x_content_parse_exception',
     [
       [{ avg: { field: 'count', mising: 1 } }, '[avg] unknown field [mising] did you mean [missing]?'],
-      [{ avg: { script: '1' } }, '[script] is not supported'],
       [{ terms: { field: 'tag', size: 0 } }, '[size] must be greater than 0'],
       [{ terms: { field: 'tag', include: { partition: 2, num_partitions: 2 } } }, '[partition] must be less than'],
       [byDay({ calendar_interval: '2d' }), '[2d] could not be parsed as a calendar interval'],

@@ -4,7 +4,9 @@ import { isObject, type Json } from '#shared/json/json.js';
 import { ObjectReader } from '#shared/json/object-reader.js';
 import type { AggregationParser } from './aggregation.js';
 import { invalidOption } from './errors.js';
-import { AggregationGroup, type NamedAggregation } from './group.js';
+import { AggregationGroup, type NamedAggregation, type NamedPipeline } from './group.js';
+import { checkParent, inRunningOrder } from './pipelines/plan.js';
+import { pipelineParsers } from './pipelines/registry.js';
 import { aggregationParsers } from './registry.js';
 
 const DEPTH_MAX = 100;
@@ -15,10 +17,19 @@ const VALID_NAME = /^[^[\]>]+$/;
 export function parseAggregations(spec: Json | undefined, ancestors: readonly string[] = []): AggregationGroup {
   if (ancestors.length > DEPTH_MAX) throw illegalArgument(`aggregations are nested deeper than [${DEPTH_MAX}] levels`);
   if (!isObject(spec)) throw parsingError('[aggs] must be an object');
-  return new AggregationGroup(Object.entries(spec).map(([name, body]) => parseNamed(name, body, ancestors)));
+  const all = Object.entries(spec).map(([name, body]) => parseNamed(name, body, ancestors));
+  const members = all.filter((named) => 'aggregation' in named);
+  const pipelines = all.filter((named) => 'pipeline' in named);
+  const group = new AggregationGroup(members, inRunningOrder(pipelines, members));
+  if (ancestors.length === 0) checkParent(group, undefined);
+  return group;
 }
 
-function parseNamed(name: string, body: Json | undefined, ancestors: readonly string[]): NamedAggregation {
+function parseNamed(
+  name: string,
+  body: Json | undefined,
+  ancestors: readonly string[],
+): NamedAggregation | NamedPipeline {
   if (!VALID_NAME.test(name)) {
     throw parsingError(`Invalid aggregation name [${name}]: it may hold any character except '[', ']', and '>'`);
   }
@@ -28,13 +39,17 @@ function parseNamed(name: string, body: Json | undefined, ancestors: readonly st
   const type = readType(reader);
   const children = parseAggregations(childSpec, [...ancestors, type]);
   const options = new ObjectReader(type, reader.object(type), invalidOption);
-  const aggregation = parserOf(type)({ name, options, children, ancestors });
+  const pipeline = pipelineParsers.get(type)?.({ name, options });
+  const own = pipeline ? { pipeline } : { aggregation: parserOf(type)({ name, options, children, ancestors }) };
   options.finish();
-  if (aggregation.children === undefined && children.members.length > 0) {
+  if (own.aggregation?.children === undefined && children.members.length + children.pipelines.length > 0) {
     const reason = `Aggregator [${name}] of type [${type}] cannot accept sub-aggregations`;
     throw new PleiadError(500, 'aggregation_initialization_exception', reason);
   }
-  return { name, type, meta, aggregation };
+  checkParent(children, own.aggregation);
+  return own.pipeline
+    ? { name, type, meta, pipeline: own.pipeline }
+    : { name, type, meta, aggregation: own.aggregation };
 }
 
 function readChildren(reader: ObjectReader): Json {
@@ -54,6 +69,6 @@ function parserOf(type: string): AggregationParser {
   const parser = aggregationParsers.get(type);
   if (parser !== undefined) return parser;
   throw parsingError(
-    `Unknown aggregation type [${type}]: supported are [${[...aggregationParsers.keys()].join(', ')}]`,
+    `Unknown aggregation type [${type}]: supported are [${[...aggregationParsers.keys(), ...pipelineParsers.keys()].join(', ')}]`,
   );
 }

@@ -1,4 +1,5 @@
-// This side runs on coordinators, so nothing that it reaches may load the code of segments.
+// This side runs on coordinators, which have neither segments nor a mapping.
+import { tooLarge } from '#shared/errors/common.js';
 import { PleiadError } from '#shared/errors/error.js';
 import type { Json } from '#shared/json/json.js';
 import { searchSettings } from '#shared/settings/search-settings.js';
@@ -6,6 +7,9 @@ import { Settings } from '#shared/settings/setting.js';
 import { parseAggregations } from './parse.js';
 import { encodeResult } from './result.js';
 import type { ShardPartial } from './shard.js';
+
+/** A coordinator cannot be interrupted, so its scripts may take no more than about a second. */
+const SCRIPT_STEPS_MAX = 20_000_000;
 
 export interface ReduceOptions {
   /** Each name is led by the type of its result, as in `sterms#tags`. */
@@ -24,9 +28,15 @@ export function reduceAggregations(
     bucketCount += added;
     if (bucketCount > bucketsMax) throw tooManyBuckets(bucketsMax, bucketCount);
   };
+  let stepCount = 0;
+  const spend = (steps: number): void => {
+    stepCount += steps;
+    if (stepCount > SCRIPT_STEPS_MAX)
+      throw tooLarge(`the pipelines' scripts take more than [${SCRIPT_STEPS_MAX}] steps`);
+  };
   const shards = partials.map((text) => JSON.parse(text) as ShardPartial);
   const schemas = shards.map(({ schema }) => schema);
-  const reducer = parseAggregations(spec).reducer(schemas, { typedKeys, countBuckets });
+  const reducer = parseAggregations(spec).reducer(schemas, { typedKeys, countBuckets, spend });
   return encodeResult({ aggregations: reducer.reduce(shards.map(({ partial }) => partial)) });
 }
 

@@ -1,6 +1,8 @@
 import { WINDOW_DOCS } from '../kernels/window.js';
 import type { Workspace } from '../kernels/workspace.js';
+import type { DocBlock } from './aggregation.js';
 import { workspaceArray } from './memory.js';
+import type { ValueRows } from './values/value-reader.js';
 
 /**
  * The arrays in which an aggregation works on one block. They hold while its children run, and no longer: siblings
@@ -19,6 +21,7 @@ export class Scratch {
   readonly ids: Int32Array;
 
   private deeper: Scratch | undefined;
+  private spare: Scratch | undefined;
 
   constructor(
     private readonly workspace: Workspace,
@@ -37,6 +40,28 @@ export class Scratch {
   /** For the children. Ask while collectors are being made, before any leaf's scope opens. */
   below(): Scratch {
     return (this.deeper ??= new Scratch(this.workspace, this.inOrder));
+  }
+
+  /** For a step whose rows must hold while these arrays are written. Ask as early as for `below`. */
+  aside(): Scratch {
+    return (this.spare ??= new Scratch(this.workspace, this.inOrder));
+  }
+
+  /** The first `count` of the spread rows, which are of a block's documents. */
+  spreadRows({ window, bucketLimit, soleBucket }: DocBlock, count: number): ValueRows {
+    const { spreadDocs: docs, spreadBuckets: buckets, spreadValues: values, spreadResiduals: residuals } = this;
+    return {
+      window,
+      count,
+      docs,
+      buckets,
+      bucketLimit,
+      soleBucket,
+      values,
+      residuals,
+      at: this.inOrder,
+      isSpread: true,
+    };
   }
 }
 

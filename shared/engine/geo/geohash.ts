@@ -2,7 +2,7 @@
 import { PleiadError } from '#shared/errors/error.js';
 import type { GeoBox } from './point.js';
 
-const ALPHABET = '0123456789bcdefghjkmnpqrstuvwxyz';
+export const GEOHASH_ALPHABET = '0123456789bcdefghjkmnpqrstuvwxyz';
 const CHARACTER_BITS = 5;
 export const GEOHASH_LENGTH_MAX = 12;
 
@@ -11,7 +11,7 @@ export function geohashOf(lat: number, lon: number, length = GEOHASH_LENGTH_MAX)
   let geohash = '';
   for (let bit = 0, digit = 0; bit < length * CHARACTER_BITS; bit++) {
     digit = ((digit << 1) & 31) | ((steps[bit & 1] >>> (31 - (bit >>> 1))) & 1);
-    if (bit % CHARACTER_BITS === CHARACTER_BITS - 1) geohash += ALPHABET[digit];
+    if (bit % CHARACTER_BITS === CHARACTER_BITS - 1) geohash += GEOHASH_ALPHABET[digit];
   }
   return geohash;
 }
@@ -23,7 +23,7 @@ export function geohashCell(geohash: string): GeoBox {
   const size = [360, 180];
   let axis = 0;
   for (const character of geohash.slice(0, GEOHASH_LENGTH_MAX)) {
-    const digit = ALPHABET.indexOf(character);
+    const digit = GEOHASH_ALPHABET.indexOf(character);
     if (digit < 0) {
       throw new PleiadError(400, 'parse_exception', `unsupported symbol [${character}] in geohash [${geohash}]`);
     }

@@ -5,6 +5,11 @@ import type { ValueRows } from '../values/value-reader.js';
 /** Writes the id of each row's key. `ids` lies in the workspace. */
 export type Identify = (rows: ValueRows, ids: Int32Array) => void;
 
+/** For a reader whose values are ids already. */
+export const idsAsValues: Identify = ({ count, values, at }, ids) => {
+  for (let i = 0; i < count; i++) ids[i] = values[at[i]];
+};
+
 /** Gives each key that an aggregation groups by a small id, the same in all the segments of a shard. */
 export interface Keys {
   /** Above every id so far. */

@@ -8,7 +8,7 @@ import { type Identify, isSmallRange, type TermKeys } from './keys.js';
 
 /** A key for each distinct number of a field. */
 export function numberKeys({ reader, schema }: NumberSource, { shard, memory }: CollectContext): TermKeys {
-  if (schema.kind === 'real') return new HashedNumberKeys(false, memory);
+  if (schema.kind === 'real' || schema.hasFractions) return new HashedNumberKeys(false, memory);
   const { min, max } = reader.boundsIn(shard.leaves);
   return isSmallRange(min, max) ? new SmallRangeKeys(min, max - min + 1) : new HashedNumberKeys(true, memory);
 }

@@ -46,7 +46,20 @@ export class OrdinalKeys implements TermKeys {
     return this.rankOf(id) - this.rankOf(otherId);
   }
 
-  private rankOf(id: number): number {
+  /** Comparable with `rankOf`, whether the shard has the term or not. */
+  rankOfTerm(term: Uint8Array): number {
+    const rank = this.ordinals.rankOf(term);
+    // Where neither is in the dictionary, the term and `missing` may lie between the same neighbours.
+    return rank === this.missingRank ? rank + Buffer.compare(term, this.missing) / 4 : rank;
+  }
+
+  /** The rank of what the field's reader gives in a leaf. */
+  ranksIn(leaf: Leaf): (ordinal: number) => number {
+    const globals = this.ordinals.ofLeaf(leaf);
+    return (ordinal) => (ordinal === MISSING_ORDINAL ? this.missingRank : globals[ordinal]);
+  }
+
+  rankOf(id: number): number {
     return id === this.missingId ? this.missingRank : id;
   }
 }

@@ -68,7 +68,7 @@ export class PeriodKeys implements RangeKeys {
     }
   }
 
-  private idOf(timeMs: number): number {
+  idOf(timeMs: number): number {
     const { recent } = this;
     const cell = 2 * ((timeMs * this.cellsPerMs) & (CELLS - 1));
     if (this.holds(recent[cell], timeMs)) return recent[cell];

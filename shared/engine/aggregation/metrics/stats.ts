@@ -9,11 +9,11 @@ export function parseStats(definition: Definition): SummaryAggregation {
   return parseSummary(definition, {
     parts: ['total', 'extremes'],
     figureOf: (name) => FIGURES.find((figure) => figure === name),
-    show,
+    show: showStats,
   });
 }
 
-function show({ count, min, max, avg, sum }: Summary, format: Formatter | undefined): Result {
+export function showStats({ count, min, max, avg, sum }: Summary, format: Formatter | undefined): Result {
   if (count === 0) return { count, min: null, max: null, avg: null, sum: new Double(0) };
   return {
     count,

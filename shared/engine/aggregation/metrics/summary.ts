@@ -53,7 +53,7 @@ export function singleFigure(figure: keyof Summary, part: SummaryPart): SummaryV
   };
 }
 
-function summarize(partials: readonly SummaryPartial[]): Summary {
+export function summarize(partials: readonly SummaryPartial[]): Summary {
   let [count, sum, lost, min, max] = [0, 0, 0, Infinity, -Infinity];
   for (const [shardCount, shardSum, shardLost, shardMin, shardMax] of partials) {
     const before = sum;

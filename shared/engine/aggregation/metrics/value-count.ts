@@ -1,19 +1,20 @@
 import type { Aggregation, CollectContext, Collector, Definition } from '../aggregation.js';
 import { BucketSlots } from '../bucket-slots.js';
 import { readValueOptions, type ValueOptions } from '../values/value-options.js';
-import { valueSource } from '../values/value-source.js';
+import { anyReader } from '../values/value-source.js';
+import { soleMetric } from './single-value.js';
 
 export function parseValueCount({ options }: Definition): Aggregation<number, null> {
   const values = readValueOptions(options);
   return {
     collector: (context) => countValues(values, context),
     reducer: () => ({ reduce: (counts) => ({ value: total(counts) }) }),
-    metric: (name) => (name === undefined || name === 'value' ? { read: total } : undefined),
+    metric: soleMetric(total),
   };
 }
 
 function countValues(values: ValueOptions, context: CollectContext): Collector<number, null> {
-  const { reader } = valueSource(values, 'text', context);
+  const reader = anyReader(values, context);
   const counts = new BucketSlots(Float64Array, context.memory);
   return {
     schema: null,

@@ -10,12 +10,14 @@ export type ValueKind = NumberCodec['kind'] | 'text' | 'address';
 export interface ValueSchema {
   readonly kind: ValueKind;
   readonly isMapped: boolean;
+  /** Set if a script has made doubles of a field's whole numbers. */
+  readonly hasFractions?: boolean;
   /** The `format` of a date field. */
   readonly pattern?: string;
 }
 
 export interface DisplayOptions {
-  readonly format: string | undefined;
+  readonly format?: string;
   readonly timeZone?: string;
 }
 

@@ -1,13 +1,17 @@
-// Binds an aggregation's `field`, `missing` and `format` to one shard's mapping.
+// Binds an aggregation's `field`, `script`, `missing` and `format` to one shard's mapping.
 import { illegalArgument } from '#shared/errors/common.js';
 import { PleiadError } from '#shared/errors/error.js';
 import type { JsonScalar } from '#shared/json/json.js';
+import type { ScriptSpec } from '#shared/script/spec.js';
 import type { FieldType, NumberCodec, TermCodec } from '../../mapping/field-type.js';
 import { fromBigInt, type Numeric } from '../../numeric.js';
 import { INDEX } from '../../segment/metadata-fields.js';
 import type { CollectContext, ShardContext } from '../aggregation.js';
+import { TextKeys } from '../keys/text-keys.js';
+import { ColumnReader } from './column-reader.js';
+import { asIdsOf, asNumbers, scriptReader } from './script-reader.js';
 import type { ValueOptions } from './value-options.js';
-import { ValueReader } from './value-reader.js';
+import type { ValueReader } from './value-reader.js';
 import { standInField, type ValueKind, type ValueSchema } from './value-schema.js';
 
 interface Source<Value> {
@@ -24,9 +28,10 @@ export interface NumberSource extends Source<Numeric> {
   readonly terms?: undefined;
 }
 
-/** Its reader gives a segment's ordinals. */
+/** Its reader gives a segment's ordinals, or else the ids of `keys`. */
 export interface TermSource extends Source<Buffer> {
   readonly terms: TermCodec;
+  readonly keys?: TextKeys;
 }
 
 export type ValueSource = NumberSource | TermSource;
@@ -38,6 +43,7 @@ const LONG = /^-?\d{1,19}$/;
 
 /** `unmappedKind` is what a field that is not mapped is taken for, unless the request says. */
 export function valueSource(options: ValueOptions, unmappedKind: ValueKind, context: CollectContext): ValueSource {
+  if (options.script !== undefined) return ofScript(options.script, options, unmappedKind, context);
   if (options.field === INDEX) return ofIndexName(options, context);
   const mapped = findField(options, context.shard);
   const field = mapped ?? standInField(options.kindHint ?? unmappedKind);
@@ -52,12 +58,45 @@ export function valueSource(options: ValueOptions, unmappedKind: ValueKind, cont
 export function numberSource(options: ValueOptions, unmappedKind: ValueKind, context: CollectContext): NumberSource {
   const source = valueSource(options, unmappedKind, context);
   if (source.terms === undefined) return source;
-  throw unsupportedField(context.shard.mapping.field(options.field) ?? standInField(source.schema.kind), options);
+  throw unsupportedField(context.shard.mapping.field(options.field ?? '') ?? standInField(source.schema.kind), options);
+}
+
+/** For what only asks whether a document has values, and how many. Points will do too. */
+export function anyReader(options: ValueOptions, context: CollectContext): ValueReader {
+  const field = options.script === undefined ? findField(options, context.shard) : undefined;
+  if (field === undefined || field.numbers || field.terms) return valueSource(options, 'text', context).reader;
+  return new ColumnReader(field.name, options.missing === undefined ? undefined : 0, context.scratch);
+}
+
+function ofScript(
+  spec: ScriptSpec,
+  options: ValueOptions,
+  unmappedKind: ValueKind,
+  context: CollectContext,
+): ValueSource {
+  const plain = valueSource({ ...options, script: undefined }, unmappedKind, context);
+  const field =
+    options.field === undefined
+      ? undefined
+      : valueSource({ ...options, script: undefined, missing: undefined }, unmappedKind, context);
+  const isMapped = field?.schema.isMapped ?? true;
+  if (plain.terms === undefined) {
+    const hasFractions = field !== undefined || plain.schema.kind === 'real';
+    const reader = scriptReader(spec, field, asNumbers(!hasFractions), plain.missing, context);
+    return { ...plain, schema: { ...plain.schema, isMapped, hasFractions }, reader };
+  }
+  const keys = new TextKeys(context.memory);
+  const missing = options.missing === undefined ? undefined : keys.idOf(options.missing.toString());
+  const reader = scriptReader(spec, field, asIdsOf(keys), missing, context);
+  const text = ofTerms(standInField('text').terms!, undefined, options, context);
+  return { ...text, schema: { kind: 'text', isMapped }, reader, keys };
 }
 
 function findField({ field: name, kindHint }: ValueOptions, { mapping }: ShardContext): FieldType | undefined {
-  const field = mapping.field(name);
+  const field = name === undefined ? undefined : mapping.field(name);
   if (field === undefined) return undefined;
+  if (field.key !== undefined)
+    throw illegalArgument(`aggregating on one key of a flattened field is not supported: [${name}]`);
   if (!field.hasColumn) throw noColumn(field);
   const hintsTerms = kindHint === 'text' || kindHint === 'address';
   if (kindHint === undefined || hintsTerms === (field.numbers === undefined)) return field;
@@ -81,7 +120,7 @@ function ofNumbers(
   const hasFraction = typeof missing === 'number' && !Number.isSafeInteger(missing);
   const kind = codec.kind === 'integer' && hasFraction ? 'real' : codec.kind;
   const schema = { kind, isMapped: column !== undefined, pattern: codec.pattern };
-  return { schema, column, missing, parse, reader: new ValueReader(column, missing, scratch) };
+  return { schema, column, missing, parse, reader: new ColumnReader(column, missing, scratch) };
 }
 
 /** Unlike a query's value, it is not narrowed to the field's type: a long field may have `missing: 1.5`. */
@@ -104,7 +143,7 @@ function ofTerms(
     throw illegalArgument(`[${value.toString()}] is a range, where one value of [${options.field}] is expected`);
   };
   const missing = options.missing === undefined ? undefined : parse(options.missing);
-  const reader = new ValueReader(column, missing === undefined ? undefined : MISSING_ORDINAL, scratch);
+  const reader = new ColumnReader(column, missing === undefined ? undefined : MISSING_ORDINAL, scratch);
   const schema: ValueSchema = { kind: terms.textual ? 'text' : 'address', isMapped: column !== undefined };
   return { schema, column, missing, parse, reader, terms };
 }

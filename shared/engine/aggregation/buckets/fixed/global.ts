@@ -1,8 +1,8 @@
 import { everything } from '../../../query/query.js';
-import { forEachLeaf, forEachMatch } from '../../../search/scan.js';
-import type { CollectContext, Definition } from '../../aggregation.js';
+import type { Definition } from '../../aggregation.js';
 import { cannotExecute } from '../../errors.js';
-import { type Bucket, singleBucket, type SingleBucketAggregation } from './single-bucket.js';
+import { collectMatches } from '../../passes.js';
+import { singleBucket, type SingleBucketAggregation } from './single-bucket.js';
 
 const ALL = everything(1);
 
@@ -15,21 +15,9 @@ export function parseGlobal({ name, children, ancestors }: Definition): SingleBu
   return singleBucket(
     children,
     (context, bucket) => {
-      context.afterMatches(() => collectAll(context, bucket));
+      context.afterMatches(() => collectMatches(ALL, context, (leaf) => bucket.forLeaf(leaf)));
       return () => () => {};
     },
     (context) => ({ ...context, query: ALL }),
   );
-}
-
-function collectAll({ shard, scratch }: CollectContext, bucket: Bucket): void {
-  const { keptDocs: docs, keptParents: buckets } = scratch;
-  buckets.fill(0);
-  forEachLeaf(shard.leaves, ALL, (leaf, matcher) => {
-    const collect = bucket.forLeaf(leaf);
-    forEachMatch(shard, leaf, matcher, (window, hits) => {
-      const count = shard.workspace.kernels.listBits(hits, docs.byteOffset);
-      collect({ window, count, docs, buckets, bucketLimit: 1, soleBucket: 0 });
-    });
-  });
 }

@@ -12,6 +12,7 @@ import { type MergedBucket, mergedBucketView } from '../merged-bucket.js';
 import { type BucketOrder, comparatorOf, KEY_ASCENDING, readOrder } from '../order.js';
 import type { Axis } from './axis.js';
 import type { Bounds } from './bounds.js';
+import { rangeSource } from './range-source.js';
 
 interface Histogram {
   readonly axis: Axis;
@@ -44,6 +45,7 @@ export function parseAlong(axis: Axis, definition: Definition): AxisAggregation 
   };
   return {
     children,
+    series: histogram.minDocCount === 0 ? 'dense' : 'sparse',
     collector: (context) => collector(histogram, context),
     reducer: (schemas, context) => reducer(histogram, schemas, context),
   };
@@ -53,10 +55,12 @@ function collector(
   { axis, children }: Histogram,
   context: CollectContext,
 ): Collector<HistogramPartial, HistogramSchema> {
-  const source = numberSource(axis.values, axis.unmappedKind, context);
+  const ranges = rangeSource(axis, context);
+  const source = ranges ?? numberSource(axis.values, axis.unmappedKind, context);
   const { extended, admits } = axis.limits(source);
   const keys = axis.keys(source, context);
-  const accepts = admits && ((id: number) => admits(keys.keyOf(id)));
+  // Ranges are cut to the hard bounds as they are read.
+  const accepts = ranges === undefined ? admits && ((id: number) => admits(keys.keyOf(id))) : undefined;
   const buckets = new KeyedBuckets({ reader: source.reader, keys, accepts, children }, context);
   const keyOf = (bucket: number): PortableNumber => toPortable(keys.keyOf(buckets.table.idOf(bucket)));
   return {

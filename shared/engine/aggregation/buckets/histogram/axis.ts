@@ -12,6 +12,9 @@ export interface Axis {
   readonly unmappedKind: ValueKind;
   keys(source: NumberSource, context: CollectContext): RangeKeys;
   limits(source: NumberSource): AxisLimits;
+  keyOf(value: number): number;
+  /** Any value that has the key. */
+  valueIn(key: number): number;
   next(key: number): number;
   /** As the reply shows a key. */
   show(key: number): number | Double;
@@ -20,6 +23,8 @@ export interface Axis {
 export interface AxisLimits {
   /** The keys that empty buckets reach to. */
   readonly extended: Bounds;
+  /** As values. */
+  readonly hard: Bounds;
   /** Set if there are hard bounds. */
   readonly admits: ((key: number) => boolean) | undefined;
 }

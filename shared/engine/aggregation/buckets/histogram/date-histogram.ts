@@ -23,6 +23,7 @@ export function parseDateHistogram(definition: Definition): AxisAggregation {
     checkBounds(extended, hard);
     const { min = -Infinity, max = Infinity } = mapBounds(hard, (timeMs) => keyOfBound(timeMs) - offsetMs);
     return {
+      hard,
       extended: mapBounds(extended, keyOfBound),
       admits: isOpen(hard) ? undefined : (key) => key >= min && key < max,
     };
@@ -32,6 +33,8 @@ export function parseDateHistogram(definition: Definition): AxisAggregation {
     unmappedKind: 'date',
     keys: (_source, { memory }) => new PeriodKeys(rounding, memory),
     limits,
+    keyOf: (timeMs) => rounding.round(checkTime(timeMs)),
+    valueIn: (key) => key,
     next: (key) => rounding.next(key),
     show: (key) => key,
   };

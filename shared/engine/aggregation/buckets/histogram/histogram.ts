@@ -23,10 +23,13 @@ export function parseHistogram(definition: Definition): AxisAggregation {
     unmappedKind: 'real',
     keys: (source, context) => stepKeys({ interval, offset }, source, context),
     limits: () => ({
+      hard,
       extended: mapBounds(extended, (end) => stepOf(end, { interval, offset })),
       // Elasticsearch leaves the offset out of this comparison.
       admits: isOpen(hard) ? undefined : (step) => step * interval >= min && step * interval <= max,
     }),
+    keyOf: (value) => stepOf(value, { interval, offset }),
+    valueIn: (step) => (step + 0.5) * interval + offset,
     next: (step) => step + 1,
     show: (step) => new Double(step * interval + offset),
   };

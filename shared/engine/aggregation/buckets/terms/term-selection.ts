@@ -1,12 +1,15 @@
 // The `include` and `exclude` of a terms aggregation.
+import { illegalArgument } from '#shared/errors/common.js';
 import { isObject, isScalar, type Json, type JsonScalar } from '#shared/json/json.js';
 import { ObjectReader } from '#shared/json/object-reader.js';
+import { regexpAutomaton } from '../../../automaton/regexp.js';
 import type { Numeric } from '../../../numeric.js';
 import { cannotExecute, invalidOption } from '../../errors.js';
 import { readAtLeast } from '../../options.js';
 import type { ValueSource } from '../../values/value-source.js';
 import { partitionOf } from './partition.js';
-import { compileRegexp } from './regexp.js';
+
+const PATTERN_LENGTH_MAX = 1000;
 
 type Clause =
   | { readonly kind: 'pattern'; readonly pattern: string }
@@ -68,11 +71,14 @@ function matcherOf(clause: Clause, source: ValueSource, name: string): TermFilte
   if (kind !== 'text' && isMapped) {
     throw cannotExecute(
       `Aggregation [${name}] cannot support regular expression style include/exclude settings ` +
-        'on a field that is not a keyword: give a list of values',
+        'as they can only be applied to string fields. Use an array of values for include/exclude clauses',
     );
   }
-  const matches = compileRegexp(clause.pattern);
-  return (term) => matches(term.toString());
+  if (clause.pattern.length > PATTERN_LENGTH_MAX) {
+    throw illegalArgument(`a regular expression may have at most [${PATTERN_LENGTH_MAX}] characters`);
+  }
+  const automaton = regexpAutomaton(clause.pattern);
+  return (term) => automaton.matches(term.toString());
 }
 
 function setKeyOf(term: Buffer | Numeric): string | Numeric {

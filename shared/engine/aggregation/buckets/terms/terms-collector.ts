@@ -1,37 +1,25 @@
 import type { Leaf } from '../../../segment/leaf.js';
 import { type BlockCollector, type CollectContext, type Collector, NONE } from '../../aggregation.js';
 import { everyId } from '../../keys/every-id.js';
-import type { TermKeys } from '../../keys/keys.js';
-import { numberKeys } from '../../keys/number-keys.js';
-import { OrdinalKeys } from '../../keys/ordinal-keys.js';
-import { toPortable } from '../../portable.js';
-import { type ValueSource, valueSource } from '../../values/value-source.js';
 import { KeyedBuckets } from '../keyed-buckets.js';
 import { comparatorOf, isFullestFirst, leastOf } from '../order.js';
-import { termFilter } from './term-selection.js';
+import type { ShardTerms } from './shard-terms.js';
 import type { ShardBucket, TermsPartial, TermsRequest, TermsSchema } from './terms-request.js';
 
 /** Sends the first `shardSize` terms of each parent bucket. */
-export class TermsCollector implements Collector<TermsPartial, TermsSchema> {
-  readonly schema: TermsSchema;
-  private readonly source: ValueSource;
-  private readonly keys: TermKeys;
+export class TermsCollector<Schema> implements Collector<TermsPartial, TermsSchema<Schema>> {
+  readonly schema: TermsSchema<Schema>;
   private readonly buckets: KeyedBuckets;
   /** With `min_doc_count: 0`: the terms of the whole shard, whether they matched or not. */
   private allIds: readonly number[] | undefined;
 
   constructor(
     private readonly request: TermsRequest,
+    private readonly terms: ShardTerms<Schema>,
     private readonly context: CollectContext,
   ) {
-    const source = (this.source = valueSource(request.values, 'text', context));
-    const keys = (this.keys = source.terms
-      ? new OrdinalKeys(source, context.shard.leaves)
-      : numberKeys(source, context));
-    const filter = termFilter(request.selection, source, request.name);
-    const accepts = filter && ((id: number) => filter(keys.termOf(id)));
-    this.buckets = new KeyedBuckets({ reader: source.reader, keys, accepts, children: request.children }, context);
-    this.schema = { values: source.schema, children: this.buckets.children.schema };
+    this.buckets = new KeyedBuckets({ ...terms, children: request.children }, context);
+    this.schema = { values: terms.schema, children: this.buckets.children.schema };
   }
 
   forLeaf(leaf: Leaf): BlockCollector {
@@ -39,10 +27,10 @@ export class TermsCollector implements Collector<TermsPartial, TermsSchema> {
   }
 
   partial(parent: number): TermsPartial {
-    const { request, keys, buckets } = this;
+    const { request, terms, buckets } = this;
     const found = buckets.under(parent);
     const compare = comparatorOf<number>(request.order, {
-      compareKeys: (a, b) => keys.compare(this.idOf(a), this.idOf(b)),
+      compareKeys: (a, b) => terms.keys.compare(this.idOf(a), this.idOf(b)),
       docCount: (bucket) => buckets.docCount(bucket),
       partialsOf: (bucket, child) => [buckets.children.members[child].partial(Math.max(bucket, NONE))],
     });
@@ -62,8 +50,8 @@ export class TermsCollector implements Collector<TermsPartial, TermsSchema> {
 
   /** For each term of the shard: its bucket under a parent, or else a negative number that stands for it. */
   private everyTermUnder(parent: number): number[] {
-    const { source, keys, buckets, context } = this;
-    this.allIds ??= everyId(source.reader, keys, context).filter((id) => buckets.accepts?.(id) ?? true);
+    const { terms, buckets, context } = this;
+    this.allIds ??= everyId(terms.reader, terms.keys, context).filter((id) => buckets.accepts?.(id) ?? true);
     context.memory.reserve(this.allIds.length * Float64Array.BYTES_PER_ELEMENT);
     return this.allIds.map((id) => {
       const bucket = buckets.table.find(parent, id);
@@ -76,10 +64,9 @@ export class TermsCollector implements Collector<TermsPartial, TermsSchema> {
   }
 
   private toShardBucket(candidate: number): ShardBucket {
-    const term = this.keys.termOf(this.idOf(candidate));
+    const [key, label] = this.terms.describe(this.idOf(candidate));
     const docCount = this.buckets.docCount(candidate);
     const children = this.buckets.childPartials(Math.max(candidate, NONE));
-    if (typeof term !== 'object') return [toPortable(term), docCount, children];
-    return [term.toString('latin1'), docCount, children, this.source.terms?.display(term)];
+    return label === undefined ? [key, docCount, children] : [key, docCount, children, label];
   }
 }

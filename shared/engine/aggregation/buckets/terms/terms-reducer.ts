@@ -1,18 +1,12 @@
-import type { Numeric } from '../../../numeric.js';
 import type { ReduceContext, Reducer } from '../../aggregation.js';
-import { cannotExecute } from '../../errors.js';
 import type { GroupReducer } from '../../group.js';
-import { longOf, type PortableNumber } from '../../portable.js';
-import { Double, type Result } from '../../result.js';
-import { type Formatter, formatterOf, leadingSchema, type ValueKind } from '../../values/value-schema.js';
+import type { Result } from '../../result.js';
 import { type MergedBucket, mergedBucketView } from '../merged-bucket.js';
 import { type Comparator, comparatorOf, isFullestFirst, leastOf } from '../order.js';
-import type { TermsPartial, TermsRequest, TermsSchema } from './terms-request.js';
+import type { Term, TermStyle } from './term-style.js';
+import type { TermsPartial, TermsRequest } from './terms-request.js';
 
-/** Terms that are strings, longs or doubles, under the names that `typed_keys` shows. */
-type TermsType = 'sterms' | 'lterms' | 'dterms';
-
-interface Bucket extends MergedBucket<Numeric | string> {
+interface Bucket extends MergedBucket<Term> {
   readonly label: string | undefined;
   /** The summed errors of the shards that did send it. */
   errorsRuledOut: number;
@@ -22,21 +16,20 @@ interface Bucket extends MergedBucket<Numeric | string> {
 const UNBOUNDED = -1;
 
 export class TermsReducer implements Reducer<TermsPartial> {
-  readonly resultType: TermsType;
-  private readonly format: Formatter | undefined;
-  private readonly children: GroupReducer;
+  readonly resultType: string;
   private readonly compare: Comparator<Bucket>;
 
   constructor(
     private readonly request: TermsRequest,
-    schemas: readonly TermsSchema[],
+    private readonly style: TermStyle,
+    private readonly children: GroupReducer,
     private readonly context: ReduceContext,
   ) {
-    const childSchemas = schemas.map(({ children }) => children);
-    this.resultType = commonType(schemas, request);
-    this.format = formatterOf(leadingSchema(schemas.map(({ values }) => values)), request.values);
-    this.children = request.children.reducer(childSchemas, context);
-    this.compare = comparatorOf<Bucket>(request.order, mergedBucketView);
+    this.resultType = style.type;
+    this.compare = comparatorOf<Bucket>(request.order, {
+      ...mergedBucketView,
+      compareKeys: (a, b) => style.compare(a.key, b.key),
+    });
   }
 
   reduce(partials: readonly TermsPartial[]): Result {
@@ -46,11 +39,13 @@ export class TermsReducer implements Reducer<TermsPartial> {
     const eligible = this.merge(partials, errors).filter(({ docCount }) => docCount >= minDocCount);
     const top = leastOf(eligible, size, this.compare);
     this.context.countBuckets(top.length);
+    const buckets = top.map((bucket) => this.show(bucket, error));
+    if (this.request.showsErrors === 'never') return { buckets };
     const cutHere = sumOf(eligible, ({ docCount }) => docCount) - sumOf(top, ({ docCount }) => docCount);
     return {
       doc_count_error_upper_bound: partials.length === 1 ? Math.min(error, 0) : error,
       sum_other_doc_count: cutHere + sumOf(partials, ({ otherDocCount }) => otherDocCount),
-      buckets: top.map((bucket) => this.show(bucket, error)),
+      buckets,
     };
   }
 
@@ -63,10 +58,10 @@ export class TermsReducer implements Reducer<TermsPartial> {
   }
 
   private merge(partials: readonly TermsPartial[], errors: readonly number[]): Bucket[] {
-    const merged = new Map<Numeric | string, Bucket>();
+    const merged = new Map<Term, Bucket>();
     partials.forEach(({ buckets }, shard) => {
       for (const [portable, docCount, children, label] of buckets) {
-        const key = this.keyOf(portable);
+        const key = this.style.termOf(portable);
         const bucket = merged.get(key) ?? { key, docCount: 0, children: [], label, errorsRuledOut: 0 };
         bucket.docCount += docCount;
         bucket.children.push(children);
@@ -77,39 +72,17 @@ export class TermsReducer implements Reducer<TermsPartial> {
     return [...merged.values()];
   }
 
-  private keyOf(portable: PortableNumber): Numeric | string {
-    if (this.resultType === 'sterms') return portable;
-    return this.resultType === 'lterms' ? longOf(portable) : Number(portable);
-  }
-
   private show({ key, label, docCount, children, errorsRuledOut }: Bucket, error: number): Result {
     const ownError = error === UNBOUNDED ? UNBOUNDED : error - errorsRuledOut;
+    const shown = this.style.show(key, label);
     return {
-      key: label ?? (this.resultType === 'dterms' ? new Double(Number(key)) : key),
-      key_as_string: typeof key === 'string' ? undefined : this.format?.(key),
+      key: shown.key,
+      key_as_string: shown.key_as_string,
       doc_count: docCount,
-      doc_count_error_upper_bound: this.request.showsErrors ? ownError : undefined,
+      doc_count_error_upper_bound: this.request.showsErrors === 'in each bucket' ? ownError : undefined,
       aggregations: this.children.reduce(children),
     };
   }
-}
-
-/** Longs join doubles as doubles. Strings join no numbers. */
-function commonType(schemas: readonly TermsSchema[], { name, values }: TermsRequest): TermsType {
-  // An index that lacks the field has a term only by `missing`.
-  const withTerms = schemas.filter((schema) => schema.values.isMapped || values.missing !== undefined);
-  const types = new Set((withTerms.length > 0 ? withTerms : schemas).map((schema) => typeOf(schema.values.kind)));
-  if (!types.has('sterms')) return types.has('dterms') ? 'dterms' : 'lterms';
-  if (types.size === 1) return 'sterms';
-  throw cannotExecute(
-    `Merging/Reducing the aggregations failed when computing the agg [${name}]: ` +
-      `[${values.field}] holds strings in one index and numbers in another. Where it is not mapped, set [value_type]`,
-  );
-}
-
-function typeOf(kind: ValueKind): TermsType {
-  if (kind === 'text' || kind === 'address') return 'sterms';
-  return kind === 'real' ? 'dterms' : 'lterms';
 }
 
 function sumOf<Item>(items: readonly Item[], valueOf: (item: Item) => number): number {

@@ -1,7 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { MemoryIndex } from '../../../testing/memory-index.js';
 import { aggregate } from '../../testing/aggregate.js';
-import { compileRegexp } from './regexp.js';
 
 const indexOf = (type, values) =>
   new MemoryIndex({ properties: { field: { type } } }).addSegment(values.map((value) => `{"field":${value}}`));
@@ -124,23 +123,7 @@ test('more buckets than the kernels have room for give the same answers', () => 
   }
 });
 
-describe("Lucene's regular expressions", () => {
-  test.each([
-    ['a.c|x+', ['abc', 'a\nc', 'xx'], ['abcd', 'zabc']],
-    ['^a$', ['^a$'], ['a']],
-    ['"a.*"b{1,2}', ['a.*bb'], ['aab', 'a.*bbb']],
-    ['[^a-c\\]]\\d\\b', ['d1b', '[1b'], ['a1b', ']1b', 'd1']],
-    ['a@|#', ['a', 'anything'], ['', '#']],
-    ['(?i)😀.', ['?i😀😀'], ['😀😀']],
-  ])('%s', (pattern, matching, others) => {
-    expect([...matching, ...others].filter(compileRegexp(pattern))).toEqual(matching);
-  });
-
-  test.each([
-    ['(a', 'invalid regular expression [(a]'],
-    ['a~b', 'the complement operator [~] is not supported'],
-    ['a'.repeat(1001), 'at most [1000] characters'],
-  ])('refusal %#', (pattern, reason) => {
-    expect(() => compileRegexp(pattern)).toThrow(reason);
-  });
+test("include takes Lucene's regular expressions", () => {
+  expect(keys([words('a7 a12 a99 b7')], { include: 'a<1-20>', exclude: '~(.*7)' })).toEqual(['a7']);
+  expect(() => keys([words('a')], { include: 'a'.repeat(1001) })).toThrow('at most [1000] characters');
 });
