@@ -9,7 +9,6 @@ import {
   type ValidateQueryResponse,
 } from '#proto/v1/search.js';
 import { withStoredScripts } from '#shared/cluster/stored-scripts.js';
-import { withStoredScripts } from '#shared/cluster/stored-scripts.js';
 import { checkQuerySyntax } from '#shared/engine/query/check-syntax.js';
 import { hasType, type PleiadError } from '#shared/errors/error.js';
 import { parseJson } from '#shared/json/parse.js';

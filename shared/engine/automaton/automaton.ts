@@ -39,6 +39,10 @@ export class Automaton<State = unknown> {
     this.numberOf(machine.start);
   }
 
+  get transitionCount(): number {
+    return this.states.length * this.runStarts.length;
+  }
+
   step(state: number, codePoint: number): number {
     return this.follow(state, codePoint < 128 ? this.asciiRuns[codePoint] : this.searchRun(codePoint));
   }

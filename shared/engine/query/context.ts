@@ -39,6 +39,8 @@ export interface FoundTerm {
   readonly docFrequency: number;
 }
 
+const PARTS_MAX = 1 << 18;
+
 /** What the queries of one search share. It lives in the workspace, so only as long as its scope. */
 export class QueryContext {
   /** Set this to a list before parsing, and queries add what they look for. Those under `must_not` add nothing. */
@@ -47,6 +49,7 @@ export class QueryContext {
   named: Map<string, Query> | undefined;
   /** Those that queries ask for, by name. */
   innerHits: Map<string, InnerHits> | undefined;
+  private parts = 0;
   private readonly similarities = new Map<string, Bm25>();
 
   constructor(readonly shard: SearchableShard) {}
@@ -94,6 +97,13 @@ export class QueryContext {
       statistics.totalFrequency += info?.totalFrequency ?? 0;
     }
     return this.shard.statistics?.ofField(field, statistics) ?? statistics;
+  }
+
+  /** Bounds the memory of a query that multiplies words by fields by expansions. A part is about one scored term. */
+  reserve(parts: number): void {
+    this.parts += parts;
+    if (this.parts <= PARTS_MAX) return;
+    throw new PleiadError(400, 'too_many_clauses', `the query expands to more than [${PARTS_MAX}] terms and states`);
   }
 
   /** For a part of a query that says what is not wanted. */

@@ -21,6 +21,7 @@ export abstract class WeightedQuery implements Query {
     private readonly docFrequencies: readonly number[],
     protected readonly scope: Scope,
   ) {
+    scope.context.reserve(docFrequencies.length);
     const bm25 = (this.bm25 = scope.context.bm25(field));
     let idf = 0;
     for (const docFrequency of docFrequencies) idf += bm25.idf(docFrequency);

@@ -7,7 +7,9 @@ import { objectQuery } from '../parser.js';
 import { withBoost } from '../query.js';
 import { RescoringMatcher } from './rescoring-matcher.js';
 
-export const scriptScore = objectQuery((options, { context: { shard }, boost, parse }) => {
+export const scriptScore = objectQuery((options, { context, boost, parse }) => {
+  const { shard } = context;
+  context.checkExpensive('[script score] queries');
   const query = parse(options.value('query') ?? options.missing('query'), 1);
   const spec = parseScript(options.value('script') ?? options.missing('script'));
   const script = scoreScript(spec, shard);

@@ -9,7 +9,9 @@ import { retainHits } from './rescoring-matcher.js';
 /** Puts it last in a conjunction, where it sees only what every other clause has let through. */
 const COST_FACTOR = 1000;
 
-export const script = objectQuery((options, { context: { shard }, boost }) => {
+export const script = objectQuery((options, { context, boost }) => {
+  const { shard } = context;
+  context.checkExpensive('[script] queries');
   const spec = parseScript(options.value('script') ?? options.missing('script'));
   const compiled = searchScript(spec, shard, { variables: [] });
   return constantQuery(

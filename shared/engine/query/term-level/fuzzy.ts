@@ -11,6 +11,8 @@ import { parseRewrite, patternQuery, type Rewrite, type TermPattern } from './re
 
 const EDITS_MAX = 2;
 const WORD_LENGTH_MAX = 255;
+/** About how many states its automaton grows to. */
+const PARTS_PER_CHARACTER = 16;
 
 /** How many edits a word of some length is allowed. */
 export type Fuzziness = (length: number) => number;
@@ -72,6 +74,8 @@ export function fuzzyPattern(
 ): TermPattern {
   const { length } = codePointsOf(word);
   if (length > WORD_LENGTH_MAX) throw illegalArgument(`a fuzzy term may have at most [${WORD_LENGTH_MAX}] characters`);
+  context.shard.checkpoint();
+  context.reserve(length * PARTS_PER_CHARACTER);
   const editsMax = fuzziness(length);
   const automaton = levenshteinAutomaton(word, { editsMax, prefixLength, transpositions });
   return {

@@ -18,6 +18,7 @@ import { everything, NOTHING, type Query } from '../query.js';
 import { parseRewrite, patternQuery, type TermPattern } from './rewrite.js';
 
 const WILDCARD_LENGTH_MAX = 1000;
+const TRANSITIONS_PER_PART = 4;
 
 export const wildcard = fieldQuery('value', (name, options, scope) => {
   const text = options.string('value') ?? options.string('wildcard') ?? options.missing('value');
@@ -68,6 +69,8 @@ export function checkRegexpLength(text: string, scope: Scope): void {
 }
 
 function automatonPattern(automaton: Automaton, notation: string, dialect: string, { context }: Scope): TermPattern {
+  context.shard.checkpoint();
+  context.reserve(automaton.transitionCount / TRANSITIONS_PER_PART);
   return {
     notation,
     key: `${dialect} ${notation}`,

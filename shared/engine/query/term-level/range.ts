@@ -71,6 +71,8 @@ export function termRangeQuery(field: FieldType, bounds: TermRange, scope: Scope
       else scope.context.shard.checkpoint();
     }
   };
+  const matches = (term: string): boolean => isWithin(Buffer.from(term), bounds);
+  scope.context.notes?.push({ kind: 'pattern', field: field.name, matches, boost: scope.boost });
   const byPostings = multiTermQuery(field.name, walk, scope);
   const filterOf = (segment: Segment, leaf: Leaf): Filter | undefined => {
     const terms = segment.terms(field.name);
@@ -80,6 +82,11 @@ export function termRangeQuery(field: FieldType, bounds: TermRange, scope: Scope
     return end - first > WALKED_TERMS_MAX ? new ColumnFilter(column, first, end - 1) : byPostings.matcher(leaf);
   };
   return constantQuery(scope.boost, filterOf, () => describeTermRange(field, bounds));
+}
+
+function isWithin(term: Buffer, { lower, upper, includeLower, includeUpper }: TermRange): boolean {
+  const isAbove = lower === undefined || term.compare(lower) + Number(includeLower) > 0;
+  return isAbove && (upper === undefined || term.compare(upper) - Number(includeUpper) < 0);
 }
 
 function describeTermRange(

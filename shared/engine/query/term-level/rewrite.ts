@@ -55,6 +55,7 @@ export function parseRewrite(name: string | undefined): Rewrite | undefined {
 export function patternQuery(field: FieldType, pattern: TermPattern, scope: Scope, rewrite = CONSTANT): PatternQuery {
   const source = { field, pattern, size: rewrite.size };
   const { context, boost } = scope;
+  context.reserve(1);
   const notation = (): string => `${field.name}:${pattern.notation}`;
   if (rewrite.scoring === 'constant' || rewrite.scoring === 'closeness') {
     context.notes?.push({ kind: 'pattern', field: field.name, matches: pattern.matches, boost });
