@@ -40,8 +40,10 @@ export function createDataService(
 
     releaseContexts: async (request) => ({ count: searcher.held.release(request) }),
 
-    async clearRequestCache(target) {
-      searcher.cache.clear(await shards.find(target));
+    async clearCache({ target, requests, segments }) {
+      const shard = await shards.find(target);
+      if (requests) searcher.cache.clear(shard);
+      if (segments) shard.context.workers.reopen(shard.activeEngine().segments.current);
       return {};
     },
 

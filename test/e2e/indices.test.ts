@@ -222,7 +222,7 @@ describe('_stats', () => {
   it('gives the sections asked for, and refuses others by name', async () => {
     expect(Object.keys((await http.ok('GET', '/_stats/docs,merge'))._all.total)).toEqual(['docs', 'merges']);
     expect(await refusal('GET', '/_stats/stroe')).toMatch(/^400.*\[stroe\] -> did you mean \[store\]/);
-    expect(await refusal('GET', '/_stats?groups=a')).toMatch(/^400.*\[groups\]/);
+    expect(await refusal('GET', '/_stats?types=a')).toMatch(/^400.*\[types\]/);
   });
 });
 

@@ -203,6 +203,18 @@ it('caches counts until the shard changes, and counts groups and flushes', async
   });
 });
 
+it('drops fielddata on request, and loads it again', async () => {
+  await fill('loaded', 1);
+  await http.ok('PUT', '/loaded/_mapping', { properties: { text: { type: 'text', fielddata: true } } });
+  const sorted = async () => idsOf(await http.ok('POST', '/loaded/_search', { sort: 'text' }));
+  const loadedBytes = async () => (await statsOf('loaded')).fielddata.memory_size_in_bytes;
+  const before = await sorted();
+  await other.ok('POST', '/loaded/_cache/clear?fielddata=true');
+  expect(await loadedBytes()).toBe(0);
+  expect(await sorted()).toEqual(before);
+  expect(await loadedBytes()).toBeGreaterThan(0);
+});
+
 describe('a runaway search', () => {
   // Each clause walks every term of the field, which makes minutes of work.
   const should = Array.from({ length: 1000 }, (_, i) => ({ wildcard: { word: `*${i}*z*` } }));

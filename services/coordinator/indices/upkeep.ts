@@ -26,7 +26,8 @@ export async function refresh(context: CoordinatorContext, request: RefreshReque
 export async function clearCache(context: CoordinatorContext, request: ClearCacheRequest): Promise<ShardCounts> {
   await awaitFirstState(context.view);
   const indices = selectIndices(context.view.state, request.indices, 'metadata_write');
-  return orderCopies(context, indices, (data, target) => data.clearRequestCache(target));
+  const { requests, segments } = request;
+  return orderCopies(context, indices, (data, target) => data.clearCache({ target, requests, segments }));
 }
 
 export async function flush(context: CoordinatorContext, request: FlushRequest): Promise<ShardCounts> {

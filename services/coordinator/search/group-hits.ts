@@ -2,12 +2,11 @@
 import type { ClusterState } from '#proto/internal/state.js';
 import type { Hit, SearchResponse } from '#proto/v1/search.js';
 import { indexSettings } from '#shared/cluster/state.js';
-import { encodeScore, spliceHit } from '#shared/engine/fetch/hit-json.js';
+import { encodeHit, encodeHitList } from '#shared/engine/fetch/hit-json.js';
 import type { GroupHitsSpec, SearchSpec } from '#shared/engine/search/search-spec.js';
 import { illegalArgument } from '#shared/errors/common.js';
 import { asList, type Json, type JsonObject } from '#shared/json/json.js';
 import { parseExact } from '#shared/json/parse.js';
-import { Splice } from '#shared/json/splice.js';
 import { stringify } from '#shared/json/stringify.js';
 import { boundedMap } from '#shared/runtime/bounded-map.js';
 import { shardSettings } from '#shared/settings/shard-settings.js';
@@ -28,18 +27,20 @@ export async function withGroupHits(
     const members = hit.innerHits === undefined || hit.innerHits === '{}' ? [] : [hit.innerHits.slice(1, -1)];
     for (const { name, body } of innerHits) {
       const found = await search(stringify({ ...body, ...groupSearch(spec, field, value) }));
-      members.push(`${JSON.stringify(name)}:${encodeHits(found)}`);
+      const list = encodeHitList(found.total?.value ?? 0, found.maxScore, found.hits.map(encodeHit));
+      members.push(`${JSON.stringify(name)}:{"hits":${list}}`);
     }
     return { ...hit, innerHits: `{${members.join()}}` };
   });
 }
 
-function groupSearch({ query, postFilter, pit }: SearchSpec, field: string, value: Json): JsonObject {
+function groupSearch({ query, postFilter, pit, timeoutMs }: SearchSpec, field: string, value: Json): JsonObject {
   const inGroup = value === null ? { must_not: { exists: { field } } } : { filter: { term: { [field]: value } } };
   return {
     query: { bool: { must: query, ...inGroup } },
     post_filter: postFilter,
     pit: pit && { id: pit.id },
+    timeout: timeoutMs === undefined ? undefined : `${Math.ceil(timeoutMs)}ms`,
     track_total_hits: true,
   };
 }
@@ -55,11 +56,4 @@ function checkWindow(state: ClusterState, { targets }: Plan, { name, window }: G
         `equal to: [${limit}] but was [${window}]. This limit can be set by changing the [${setting.key}] index level setting.`,
     );
   }
-}
-
-function encodeHits({ total, maxScore, hits }: SearchResponse): string {
-  const json = new Splice().text(`{"hits":{"total":{"value":${total?.value ?? 0},"relation":"eq"},`);
-  json.text(`"max_score":${encodeScore(maxScore)},"hits":[`);
-  hits.forEach((hit, i) => spliceHit(json.text(i > 0 ? ',' : ''), hit));
-  return json.text(']}}').finish().toString();
 }

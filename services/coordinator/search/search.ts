@@ -2,7 +2,6 @@ import type { ClusterState } from '#proto/internal/state.js';
 import { IndexSelector } from '#proto/v1/common.js';
 import type { SearchRequest, SearchResponse } from '#proto/v1/search.js';
 import { resolveIndices } from '#shared/cluster/index-names.js';
-import { mayNameScripts, withStoredScripts } from '#shared/cluster/stored-scripts.js';
 import { parseAggregations } from '#shared/engine/aggregation/parse.js';
 import { checkQuerySyntax } from '#shared/engine/query/check-syntax.js';
 import { parseSearchBody } from '#shared/engine/search/search-body.js';
@@ -11,45 +10,31 @@ import { parseSuggest } from '#shared/engine/suggest/suggest.js';
 import { illegalArgument, validationFailed } from '#shared/errors/common.js';
 import type { Call } from '#shared/rpc/service.js';
 import type { CoordinatorContext } from '../context.js';
-import { getDocuments } from '../read/get.js';
 import { parsePreference } from '../read/preference.js';
 import type { ShardReader } from '../read/shard-reader.js';
 import { awaitFirstState } from '../readiness.js';
 import { withGroupHits } from './group-hits.js';
-import { fetchLikedDocuments, mayLikeDocuments } from './liked-documents.js';
 import { withNearestOfAll } from './nearest-neighbours.js';
 import { CONCURRENT_SHARDS_MAX, type Plan, timeoutOf } from './plan.js';
 import { targetsOfPointInTime } from './point-in-time.js';
 import { queryThenFetch } from './query-then-fetch.js';
 import { reduce } from './reduce.js';
+import { mayHaveReferences, resolveReferences } from './references.js';
 import { startScroll } from './scroll.js';
 import { selectShards } from './select-shards.js';
 import { needsSurvey, survey } from './survey-phase.js';
-import { lookUpTerms, mayLookUpTerms } from './terms-lookup.js';
 
 export async function search(
   context: CoordinatorContext,
   reader: ShardReader,
-  request: SearchRequest,
+  asked: SearchRequest,
   call: Call | undefined,
 ): Promise<SearchResponse> {
   const { runtime, view } = context;
   const startMs = runtime.clock.elapsed();
-  if (mayLookUpTerms(request.body)) {
-    request = { ...request, body: await lookUpTerms(request.body, (get) => getDocuments(context, reader, get, call)) };
-  }
-  if (mayLikeDocuments(request.body)) {
-    const { body, indices } = request;
-    const searched = (): string[] => resolveIndices(view.state, IndexSelector.create(indices)).map(({ name }) => name);
-    request = {
-      ...request,
-      body: await fetchLikedDocuments(body, searched, (get) => getDocuments(context, reader, get, call)),
-    };
-  }
-  if (mayNameScripts(request.body)) {
-    await awaitFirstState(view);
-    request = { ...request, body: withStoredScripts(request.body, view.state) };
-  }
+  const request = mayHaveReferences(asked.body)
+    ? { ...asked, body: await resolveReferences(context, reader, asked, call) }
+    : asked;
   const spec = parseSearchBody(request.body);
   // A fault in them is the request's, and no shard's.
   if (spec.aggregations !== undefined) parseAggregations(spec.aggregations);

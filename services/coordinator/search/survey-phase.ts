@@ -27,7 +27,7 @@ export async function survey(reader: ShardReader, plan: Plan, request: SearchReq
   return { ...plan, targets, skipped: plan.targets.length - targets.length };
 }
 
-const BEYOND_MATCHES = ['suggest', 'knn', 'global', 'significant_terms'];
+const BEYOND_MATCHES = ['global', 'significant_terms'];
 
 /** Whether a shard without a match may still add to the reply. A name that only looks like such a key costs a search. */
 function looksBeyondMatches(json: Json | undefined): boolean {

@@ -40,9 +40,9 @@ function send(message: WorkerMessage): void {
 }
 
 function takeIn(news: News): void {
-  for (const [id, table] of news.tables) tables.set(id, table);
   for (const id of news.files) [tables, segments].forEach((known) => known.delete(id));
   for (const id of news.files) fielddata.forget(id);
+  for (const [id, table] of news.tables) tables.set(id, table);
   for (const id of news.lists) lists.delete(id);
   for (const key of news.schemas) mappings.delete(key);
 }

@@ -64,6 +64,11 @@ export class ThreadedWorkers implements Workers {
     return sizes;
   }
 
+  reopen({ parts }: SegmentList): void {
+    const files = parts.map(({ file }) => file.id);
+    for (const pool of this.pools.values()) for (const thread of pool.threads) thread.reopen(files);
+  }
+
   forgetFile(id: number): void {
     this.cache.forget(id);
     for (const pool of this.pools.values()) for (const thread of pool.threads) thread.forgetFile(id);

@@ -92,6 +92,12 @@ export class WorkerThread {
     if (this.lists.delete(id)) this.pendingNews().lists.push(id);
   }
 
+  /** Any list may hold some of the files open, and all are cheap to send again. */
+  reopen(files: readonly number[]): void {
+    for (const id of files) this.forgetFile(id);
+    for (const id of this.lists) this.forgetList(id);
+  }
+
   async stop(): Promise<void> {
     await this.worker.terminate();
   }

@@ -27,6 +27,8 @@ export interface Workers {
   run<Name extends JobName>(name: Name, input: JobInput<Name>, options: JobOptions): Promise<JobOutput<Name>>;
   /** No job will be given the list again. */
   forget(segments: SegmentList): void;
+  /** Drops all that workers have worked out for these segments. The next job that needs them opens them afresh. */
+  reopen(segments: SegmentList): void;
   /** By field: the bytes of fielddata that the workers hold for some files. */
   fielddataOf(files: readonly number[]): Map<string, number>;
 }

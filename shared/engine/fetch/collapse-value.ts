@@ -7,6 +7,7 @@ export const collapseValue: HitPart = ({ collapseField }, { context }) => {
   if (collapseField === undefined) return undefined;
   const valuesIn = groupValues(context.shard.mapping, collapseField);
   return ({ leaf, doc, fields }) => {
-    fields[collapseField] = [parseExact(valuesIn(leaf)(Math.floor(doc / WINDOW_DOCS), doc % WINDOW_DOCS))];
+    const value = parseExact(valuesIn(leaf)(Math.floor(doc / WINDOW_DOCS), doc % WINDOW_DOCS));
+    if (value !== null) fields[collapseField] = [value];
   };
 };

@@ -70,6 +70,7 @@ export class SegmentFiles {
       run: (name, input, options) =>
         process.later(JOB_MS, () => runJob(name, input, contextOf(options)) as JobOutput<typeof name>),
       forget() {},
+      reopen() {},
       fielddataOf: () => new Map(),
     };
   }

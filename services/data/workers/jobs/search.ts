@@ -108,11 +108,10 @@ export function survey(input: QueryInput, context: JobContext): ShardSurveyRespo
 function specOf({ body, page }: QueryInput): SearchSpec {
   const spec = parseSearchBody(body);
   const wantsOnlySuggestions = spec.suggest !== undefined && (spec.query ?? spec.aggregations) === undefined;
-  if (wantsOnlySuggestions) return { ...spec, query: { match_none: {} } };
-  if (page === undefined) return spec;
+  if (page === undefined) return wantsOnlySuggestions ? { ...spec, query: { match_none: {} } } : spec;
   return page.isFirst
     ? { ...spec, trackTotalHits: Infinity }
-    : { ...spec, trackTotalHits: -1, aggregations: undefined };
+    : { ...spec, trackTotalHits: -1, aggregations: undefined, suggest: undefined };
 }
 
 interface Deadline {

@@ -1,5 +1,4 @@
 import type { ShardCounts } from '#proto/v1/common.js';
-import { illegalArgument } from '#shared/errors/common.js';
 import { readIndexSelector } from '../../dialect/index-selector.js';
 import { checkInt32 } from '../../dialect/int32.js';
 import { renderShardCounts } from '../../dialect/shard-counts.js';
@@ -19,12 +18,14 @@ export const refresh: Route = {
 export const clearCache: Route = {
   endpoints: ['POST /_cache/clear', 'POST /:index/_cache/clear'],
   prepare({ params }) {
-    const request = { indices: readIndexSelector(params) };
-    // What workers keep for a segment goes with that segment, and is never out of date.
-    const kept = ['query', 'fielddata'].find((name) => params.boolean(name)) ?? (params.list('fields') && 'fields');
-    if (kept !== undefined)
-      throw illegalArgument(`[${kept}] is not supported: only the [request] cache can be cleared`);
-    if (params.boolean('request') === false) throw illegalArgument('only the [request] cache can be cleared');
+    const requests = params.boolean('request') === true;
+    const segments = [params.boolean('query'), params.boolean('fielddata'), params.list('fields')].some(Boolean);
+    // To name no cache is to mean them all.
+    const request = {
+      indices: readIndexSelector(params),
+      requests: requests || !segments,
+      segments: segments || !requests,
+    };
     return async (backend, call) => replyWith(await backend.indices.clearCache(request, call));
   },
 };

@@ -18,6 +18,8 @@ import { encodeSearchReply } from './search-reply.js';
 import { readSearchRequest, readSearchOptions } from './search-request.js';
 
 const NEWLINE = 0x0a;
+/** All their replies are held until the last has come. */
+const SEARCHES_MAX = 10_000;
 const DEFAULT_CONCURRENT_SEARCHES = 16;
 const CONCURRENT_SEARCHES_MAX = 256;
 const NO_PARAMS = new RequestParams({}, {});
@@ -86,6 +88,8 @@ function splitSearches(bytes: Buffer): [Buffer, Buffer][] {
     if (end < 0) break;
     lines.push(bytes.subarray(start, end));
     start = end + 1;
+    if (lines.length > 2 * SEARCHES_MAX + 1)
+      throw illegalArgument(`An msearch request holds at most [${SEARCHES_MAX}] searches`);
   }
   lines.length = lines.findLastIndex((line) => !isBlank(line)) + 1;
   if (lines.length % 2 === 1 && isBlank(lines[0])) lines.shift();

@@ -1,0 +1,34 @@
+// A body may name stored documents and scripts. They are put in once, so that every shard sees the same.
+import { IndexSelector } from '#proto/v1/common.js';
+import type { GetRequest, GetResponse } from '#proto/v1/documents.js';
+import type { SearchRequest } from '#proto/v1/search.js';
+import { resolveIndices } from '#shared/cluster/index-names.js';
+import { mayNameScripts, withStoredScripts } from '#shared/cluster/stored-scripts.js';
+import type { Call } from '#shared/rpc/service.js';
+import type { CoordinatorContext } from '../context.js';
+import { getDocuments } from '../read/get.js';
+import type { ShardReader } from '../read/shard-reader.js';
+import { awaitFirstState } from '../readiness.js';
+import { fetchLikedDocuments, mayLikeDocuments } from './liked-documents.js';
+import { lookUpTerms, mayLookUpTerms } from './terms-lookup.js';
+
+export function mayHaveReferences(body: string): boolean {
+  return mayLookUpTerms(body) || mayLikeDocuments(body) || mayNameScripts(body);
+}
+
+/** Returns the request's body, complete in itself. */
+export async function resolveReferences(
+  context: CoordinatorContext,
+  reader: ShardReader,
+  { body, indices }: Pick<SearchRequest, 'body' | 'indices'>,
+  call: Call | undefined,
+): Promise<string> {
+  const { view } = context;
+  await awaitFirstState(view);
+  const get = (request: GetRequest): Promise<GetResponse> => getDocuments(context, reader, request, call);
+  const searched = (): string[] => resolveIndices(view.state, IndexSelector.create(indices)).map(({ name }) => name);
+  let resolved = body;
+  if (mayLookUpTerms(resolved)) resolved = await lookUpTerms(resolved, get);
+  if (mayLikeDocuments(resolved)) resolved = await fetchLikedDocuments(resolved, searched, get);
+  return mayNameScripts(resolved) ? withStoredScripts(resolved, view.state) : resolved;
+}
