@@ -11,7 +11,7 @@ const SENTENCE_END = new RegExp(
     String.raw`\u2029`,
     `[${STOP}।॥][${STOP}${PERIOD}${CLOSER}]*[${SPACE}]*`,
     // The look behind keeps a run of periods from being tried at each of them.
-    String.raw`(?<![${PERIOD}][${CLOSER}]*)[${PERIOD}][${PERIOD}${CLOSER}]*` +
+    String.raw`[${PERIOD}](?<![${PERIOD}][${CLOSER}]*[${PERIOD}])[${PERIOD}${CLOSER}]*` +
       String.raw`(?:[${SPACE}]+(?=[\p{Lu}\p{Lt}\p{Lo}\p{Lm}])|[${SPACE}]{2,}(?=[^${SPACE}])|` +
       String.raw`[${SPACE}]*(?=[^\p{L}\p{N}\p{M}\p{Pe}\p{Pf},${SPACE}${STOP}${PERIOD}]{1,8}\p{L}))`,
   ].join('|'),

@@ -29,7 +29,7 @@ export function findMatches(tokens: readonly Token[], notes: readonly Note[], ch
     if (note.kind === 'term') {
       for (const token of byTerm.get(note.term) ?? []) add(token, note.term);
     } else if (note.kind === 'phrase') {
-      findPhrases(note, byTerm, (token, slot) => add(token, token.term, slot > 0));
+      findPhrases(note, byTerm, checkpoint, (token, slot) => add(token, token.term, slot > 0));
     } else {
       for (const [term, own] of byTerm) if (note.matches(term)) own.forEach((token) => add(token, `\0${clause}`));
     }
@@ -45,6 +45,7 @@ export function byOffsets(a: Match, b: Match): number {
 function findPhrases(
   { slots, slop }: PhraseNote,
   byTerm: ReadonlyMap<string, readonly Token[]>,
+  checkpoint: () => void,
   take: (token: Token, slot: number) => void,
 ): void {
   const fillings = slots.map(({ position, terms }): Filling[] =>
@@ -57,6 +58,7 @@ function findPhrases(
   const firsts = slots.map(() => 0);
 
   for (const origin of origins) {
+    checkpoint();
     const chosen: Token[] = [];
     for (const [slot, own] of fillings.entries()) {
       while (firsts[slot] < own.length && own[firsts[slot]].origin < origin) firsts[slot]++;

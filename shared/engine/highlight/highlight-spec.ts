@@ -54,6 +54,7 @@ const DEFAULTS: HighlightOptions = {
   phraseLimit: 256,
 };
 
+const TAG_LENGTH_MAX = 1000;
 const STYLED_TAGS = Array.from({ length: 10 }, (_, i) => `<em class="hlt${i + 1}">`);
 
 /** Reads the `highlight` of a search. */
@@ -108,6 +109,9 @@ function readTags(reader: ObjectReader, outer: HighlightOptions): Pick<Highlight
   const [preTags, postTags] = [reader.strings('pre_tags'), reader.strings('post_tags')];
   if (preTags !== undefined && postTags === undefined) throw parsingError('pre_tags are set but post_tags are not set');
   if (preTags?.length === 0 || postTags?.length === 0) throw parsingError('pre_tags or post_tags must not be empty');
+  if ([...(preTags ?? []), ...(postTags ?? [])].some((tag) => tag.length > TAG_LENGTH_MAX)) {
+    throw illegalArgument(`a highlight tag may have at most [${TAG_LENGTH_MAX}] characters`);
+  }
   return { preTags: preTags ?? (isStyled ? STYLED_TAGS : outer.preTags), postTags: postTags ?? outer.postTags };
 }
 

@@ -12,7 +12,7 @@ import { byOffsets, findMatches } from './find-matches.js';
 import { fvh } from './fvh.js';
 import type { FieldHighlight, HighlightOptions } from './highlight-spec.js';
 import type { Highlighter, MatchedText } from './highlighter.js';
-import { encode } from './markup.js';
+import { checkMarkedLength, encode } from './markup.js';
 import { plain } from './plain.js';
 import { unified } from './unified.js';
 
@@ -31,9 +31,11 @@ export const highlight: HitPart = ({ highlight: requested }, { context: { shard 
     notesByQuery.set(query, notes);
     return new FieldHighlighter(shard, name, field, options, notes);
   });
+  let length = 0;
   return (fetching) => {
     const marked = fields.map((field) => [field.name, field.fragmentsOf(fetching)] as const);
     const found = marked.filter(([, fragments]) => fragments.length > 0);
+    for (const fragment of found.flatMap(([, fragments]) => fragments)) checkMarkedLength((length += fragment.length));
     if (found.length > 0) fetching.hit.highlight = JSON.stringify(Object.fromEntries(found));
   };
 };

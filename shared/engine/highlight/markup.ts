@@ -1,3 +1,4 @@
+import { tooLarge } from '#shared/errors/common.js';
 import type { HighlightOptions } from './highlight-spec.js';
 
 export interface Span {
@@ -10,6 +11,8 @@ export interface Mark extends Span {
   readonly tag?: number;
 }
 
+const MARKED_LENGTH_MAX = 64 << 20;
+
 const HTML_ENTITIES: Record<string, string> = {
   '"': '&quot;',
   '&': '&amp;',
@@ -18,6 +21,12 @@ const HTML_ENTITIES: Record<string, string> = {
   "'": '&#x27;',
   '/': '&#x2F;',
 };
+
+/** Tags are the request's own, and there is a pair for every match. */
+export function checkMarkedLength(length: number): void {
+  if (length > MARKED_LENGTH_MAX)
+    throw tooLarge(`the highlights take more than ${MARKED_LENGTH_MAX >> 20}mb on one shard`);
+}
 
 export function encode(text: string, { escapesHtml }: HighlightOptions): string {
   return escapesHtml ? text.replace(/["&<>'/]/g, (character) => HTML_ENTITIES[character]) : text;
@@ -37,6 +46,7 @@ export function markUp(text: string, part: Span, marks: readonly Mark[], options
     marked += encode(text.slice(at, start), options) + preTags[tag % preTags.length];
     marked += encode(text.slice(Math.max(at, start), end), options) + postTags[tag % postTags.length];
     at = end;
+    checkMarkedLength(marked.length);
   }
   return marked + encode(text.slice(at, part.end), options);
 }

@@ -38,7 +38,10 @@ describe('a new mapping', () => {
     [withField({}), 'No type specified for field [f]'],
     [withField({ type: 'text', index_options: 'docs', position_increment_gap: 5 }), 'without positions enabled'],
     [withField({ type: 'long', analyzer: 'simple' }), 'unknown parameter [analyzer] on mapper [f] of type [long]'],
-    [withField({ type: 'text', fielddata: true }), 'unsupported parameter [fielddata] on mapper [f]'],
+    [
+      withField({ type: 'text', fielddata_frequency_filter: { min: 1 } }),
+      'unsupported parameter [fielddata_frequency_filter]',
+    ],
     [withField({ type: 'text', analyzer: 'klingon' }), 'analyzer [klingon] has not been configured'],
     [withField({ type: 'date', format: 'bb' }), 'Invalid format: [bb]'],
     [withField({ type: 'byte', null_value: 300 }), 'Error parsing [null_value] on field [f]'],

@@ -1,4 +1,6 @@
-import type { Json } from '#shared/json/json.js';
+import type { Hit } from '#proto/v1/search.js';
+import type { Json, JsonObject } from '#shared/json/json.js';
+import { fetchHits } from '../fetch/fetch-phase.js';
 import { WINDOW_DOCS } from '../kernels/window.js';
 import { QueryContext, type SearchableShard } from '../query/context.js';
 import { NO_FLOOR } from '../query/matchers/matcher.js';
@@ -7,6 +9,7 @@ import { parseSearch, type QueryResult, runQuery } from '../search/query-phase.j
 import { forEachLeaf } from '../search/scan.js';
 import { parseSearchBody } from '../search/search-body.js';
 import { fillLive } from '../segment/leaf.js';
+import { reduceSuggestions, suggestOnShard } from '../suggest/suggest.js';
 import { testWorkspace } from './memory-files.js';
 import type { MemoryIndex } from './memory-index.js';
 
@@ -17,6 +20,20 @@ function shardOf({ mapping, settings, leaves }: MemoryIndex): SearchableShard {
 export function search(index: MemoryIndex, body: object): QueryResult {
   const spec = parseSearchBody(JSON.stringify(body));
   return testWorkspace().scoped(() => runQuery(parseSearch(shardOf(index), spec), spec));
+}
+
+export function hitsOf(index: MemoryIndex, body: object): Hit[] {
+  const spec = parseSearchBody(JSON.stringify(body));
+  return testWorkspace().scoped(() => {
+    const parsed = parseSearch(shardOf(index), spec);
+    return fetchHits(parsed, spec.fetch, runQuery(parsed, spec).ranked.slice(spec.from));
+  });
+}
+
+export function suggestionsOf(index: MemoryIndex, suggest: JsonObject): JsonObject {
+  const spec = parseSearchBody('');
+  const partial = testWorkspace().scoped(() => suggestOnShard(suggest, parseSearch(shardOf(index), spec), spec.fetch));
+  return JSON.parse(reduceSuggestions(suggest, [partial])) as JsonObject;
 }
 
 /** Every match, the best first, from matchers that are given no floor and asked for no bound. */

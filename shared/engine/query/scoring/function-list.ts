@@ -35,7 +35,10 @@ export function readFunctions(options: ObjectReader, scope: Scope): WeightedFunc
     entry.finish();
     if (weighted === undefined)
       throw parsingError('failed to parse [function_score] query. an entry in functions list is missing a function.');
-    return { ...weighted, filter: filter === undefined ? undefined : scope.parse(filter, 1) };
+    return {
+      ...weighted,
+      filter: filter === undefined ? undefined : scope.context.unnoted(() => scope.parse(filter, 1)),
+    };
   });
   const single = readFunction(options, scope);
   if (single === undefined) return listed;

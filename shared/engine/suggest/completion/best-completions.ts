@@ -81,8 +81,7 @@ export class BestCompletions {
       const score = scoreOf(weight, boost);
       forEachPosting(terms, cursor, (doc) => {
         if (isDeleted(leaf.deletions, doc)) return true;
-        const root = leaf.segment.nesting?.rootOf(doc) ?? doc;
-        return this.offer({ key, text, score, doc: leaf.base + root, context }) && !this.search.skipsDuplicates;
+        return this.offer({ key, text, score, doc: leaf.base + doc, context }) && !this.search.skipsDuplicates;
       });
     }
   }

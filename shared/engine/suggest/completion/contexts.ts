@@ -36,7 +36,8 @@ export function parseContextMapping(json: Json): ContextMapping {
 
 /** As `GET _mapping` shows it. */
 export function contextToJson({ name, path, precision }: ContextMapping): JsonObject {
-  return { name, type: precision === undefined ? 'CATEGORY' : 'GEO', precision, path };
+  const kind = precision === undefined ? { type: 'CATEGORY' } : { type: 'GEO', precision };
+  return { name, ...kind, ...(path !== undefined && { path }) };
 }
 
 /** What a document has at the context's path. That may name a multi-field, whose values are its parent's. */
@@ -104,16 +105,16 @@ function cellsAround(geohash: string): string[] {
   return lats.flatMap((lat) => lons.map((lon) => geohashOf(lat, lon, geohash.length)));
 }
 
-/** A length of geohash, or the least whose cells are no larger than a distance. */
+/** A length of geohash, or the greatest whose cells are two thirds as wide as a distance. */
 function precisionOf(given: string | number): number {
   if (/^\d+$/.test(String(given))) {
     if (Number(given) >= 1 && Number(given) <= GEOHASH_LENGTH_MAX) return Number(given);
     throw illegalArgument(`[precision] must be between 1 and ${GEOHASH_LENGTH_MAX}, but was [${given}]`);
   }
   const metres = parseDistance(given);
-  for (let length = 1; length < GEOHASH_LENGTH_MAX; length++) {
-    const { top, bottom, left, right } = geohashCell('0'.repeat(length));
-    if (Math.hypot(top - bottom, right - left) * METRES_PER_DEGREE <= metres) return length;
+  for (let length = GEOHASH_LENGTH_MAX; length > 1; length--) {
+    const { left, right } = geohashCell('0'.repeat(length));
+    if ((right - left) * METRES_PER_DEGREE >= (2 * metres) / 3) return length;
   }
-  return GEOHASH_LENGTH_MAX;
+  return 1;
 }

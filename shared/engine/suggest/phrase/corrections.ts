@@ -1,6 +1,7 @@
 // The noisy channel: a phrase scores by how likely it is in the field, and how likely it is to be typed as it was.
 import { illegalArgument } from '#shared/errors/common.js';
 import { Heap } from '../../heap.js';
+import { compareText } from '../suggester.js';
 import type { Candidate, Slot } from './candidates.js';
 import type { LanguageModel } from './language-model.js';
 
@@ -23,7 +24,7 @@ export interface CorrectionOptions {
 /** Tries every way of replacing up to `errorsMax` words, none included. The best come first. */
 export function bestCorrections(slots: readonly Slot[], options: CorrectionOptions): Correction[] {
   const { model, gramSize, errorsMax, count } = options;
-  const best = new Heap<Correction>((a, b) => a.score < b.score);
+  const best = new Heap<Correction>((a, b) => compare(a, b) > 0);
   const words: Candidate[] = [];
   let steps = 0;
 
@@ -45,5 +46,10 @@ export function bestCorrections(slots: readonly Slot[], options: CorrectionOptio
     }
   };
   extend(0, errorsMax, 0);
-  return best.items.sort((a, b) => b.score - a.score);
+  return best.items.sort(compare);
+}
+
+function compare(a: Correction, b: Correction): number {
+  const differs = a.words.findIndex((word, i) => word !== b.words[i]);
+  return b.score - a.score || (differs < 0 ? 0 : compareText(a.words[differs].term, b.words[differs].term));
 }
