@@ -1,12 +1,16 @@
-import { illegalArgument } from '#shared/errors/common.js';
+import { illegalArgument, tooLarge } from '#shared/errors/common.js';
 import { hasType } from '#shared/errors/error.js';
 import { asList } from '#shared/json/json.js';
 import { ObjectReader } from '#shared/json/object-reader.js';
+import { stringify } from '#shared/json/stringify.js';
 import { toJson } from '#shared/script/values/convert.js';
 import { shardSettings } from '#shared/settings/shard-settings.js';
 import { parseScript, type ScriptSpec, searchScript } from '../script/search-script.js';
 import { appendValues } from './field-requests.js';
 import type { HitPart } from './hit-part.js';
+
+/** Of one shard's hits. */
+const TOTAL_CHARS_MAX = 64 << 20;
 
 export interface ScriptField {
   readonly name: string;
@@ -37,10 +41,14 @@ export const scriptFields: HitPart = ({ scriptFields: requests = [] }, { context
     ...field,
     script: searchScript(field.script, shard, { variables: [] }),
   }));
+  let totalChars = 0;
   return ({ leaf, doc, fields }) => {
     for (const { name, script, ignoresFailure } of compiled) {
       try {
-        appendValues(fields, name, asList(shard.workspace.scoped(() => script.forLeaf(leaf, toJson)(doc))));
+        const result = shard.workspace.scoped(() => script.forLeaf(leaf, toJson)(doc));
+        totalChars += stringify(result).length;
+        if (totalChars > TOTAL_CHARS_MAX) throw tooLarge(`[script_fields] give more than [${TOTAL_CHARS_MAX >> 20}mb]`);
+        appendValues(fields, name, asList(result));
       } catch (error) {
         if (!ignoresFailure || !hasType(error, 'script_exception')) throw error;
       }

@@ -1,3 +1,4 @@
+import type { Json } from '#shared/json/json.js';
 import { asDouble, cannotCast } from '#shared/script/values/casts.js';
 import { JavaType, type Methods } from '#shared/script/values/java-type.js';
 import { toText } from '#shared/script/values/text.js';
@@ -15,6 +16,10 @@ export class Point extends Native {
 
   get type(): JavaType {
     return POINT;
+  }
+
+  override json(): Json {
+    return { lat: this.lat, lon: this.lon };
   }
 
   override text(): string {

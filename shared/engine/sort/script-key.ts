@@ -1,5 +1,6 @@
 import type { Json } from '#shared/json/json.js';
 import { ObjectReader } from '#shared/json/object-reader.js';
+import { badArgument } from '#shared/script/errors.js';
 import { asDouble, cannotCast } from '#shared/script/values/casts.js';
 import { toText } from '#shared/script/values/text.js';
 import type { Value } from '#shared/script/values/value.js';
@@ -7,6 +8,7 @@ import { WINDOW_DOCS } from '../kernels/window.js';
 import type { SearchableShard } from '../query/context.js';
 import { parseScript, type ScriptSpec, searchScript } from '../script/search-script.js';
 import type { SortSpec } from '../search/search-spec.js';
+import { readNestedSort } from './nested-spec.js';
 import { readReal } from './plain-keys.js';
 import type { SortKey } from './sort-key.js';
 
@@ -14,6 +16,7 @@ export const SCRIPT = '_script';
 
 /** No safe integer, so equal ranks are told apart by their values. */
 const UNRANKED = 0.5;
+const KEY_CHARS_MAX = 32_766;
 
 export interface ScriptSort {
   readonly script: ScriptSpec;
@@ -25,12 +28,20 @@ export function parseScriptSort(options: Json): SortSpec {
   const script = parseScript(reader.value('script') ?? reader.missing('script'));
   const type = reader.choice('type', ['number', 'string']) ?? reader.missing('type');
   const descending = reader.choice('order', ['asc', 'desc']) === 'desc';
-  // A script gives one value, of which every mode makes the same.
   const mode =
-    reader.choice('mode', type === 'string' ? ['min', 'max'] : ['min', 'max', 'sum', 'avg', 'median']) ?? 'min';
-  if (reader.value('nested') !== undefined) throw reader.error('[nested] is not supported');
+    reader.choice('mode', type === 'string' ? ['min', 'max'] : ['min', 'max', 'sum', 'avg', 'median']) ??
+    (descending ? 'max' : 'min');
+  const nested = readNestedSort(reader);
   reader.finish();
-  return { field: SCRIPT, descending, missing: '_last', mode, unmappedType: undefined, script: { script, type } };
+  return {
+    field: SCRIPT,
+    descending,
+    missing: '_last',
+    mode,
+    unmappedType: undefined,
+    script: { script, type },
+    nested,
+  };
 }
 
 /** What differs between sorting by numbers and by strings. Ranks and orders are ascending. */
@@ -53,7 +64,9 @@ const NUMBERS: Kind<number> = {
 const STRINGS: Kind<Buffer> = {
   convert(result) {
     if (result === null) throw cannotCast(result, 'String');
-    return Buffer.from(toText(result));
+    const text = toText(result);
+    if (text.length > KEY_CHARS_MAX) throw badArgument(`a string to sort by has at most [${KEY_CHARS_MAX}] characters`);
+    return Buffer.from(text);
   },
   rank: () => UNRANKED,
   compare: (a, b) => a.compare(b),

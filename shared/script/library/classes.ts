@@ -7,6 +7,7 @@ import { EXCEPTION_CLASSES } from './exceptions.js';
 import { LIST_CLASSES } from './lists.js';
 import { MAP_CLASSES } from './maps.js';
 import { MATH_CLASSES } from './math.js';
+import { MOVING_CLASSES } from './moving-functions.js';
 import { NUMBER_CLASSES } from './numbers.js';
 import { OBJECT_CLASSES } from './objects.js';
 import { REGEX_CLASSES } from './regex.js';
@@ -24,6 +25,7 @@ const ALL: Classes = {
   ...LIST_CLASSES,
   ...MAP_CLASSES,
   ...MATH_CLASSES,
+  ...MOVING_CLASSES,
   ...NUMBER_CLASSES,
   ...OBJECT_CLASSES,
   ...REGEX_CLASSES,

@@ -1,8 +1,10 @@
-// Patterns run on RE2, whose time is at worst the text's length times the pattern's size. That is charged in advance.
+// Patterns run on RE2, whose time is at worst the text's length times the pattern's size.
 import { createRequire } from 'node:module';
+import { LRUCache } from 'lru-cache';
 import type { Matcher, RE2JS } from 're2js';
 import { SyntaxFault, Thrown } from '../errors.js';
 import { meter } from '../meter.js';
+import { REGEXES_MAX } from '../syntax/tokens.js';
 import { asInt, asString, cannotCast } from '../values/casts.js';
 import { JavaType } from '../values/java-type.js';
 import type { Operator } from '../values/operators.js';
@@ -12,33 +14,45 @@ import { filledArray } from './arrays.js';
 import { type Classes, withoutStatics } from './statics.js';
 
 const PATTERN_CHARS_MAX = 1000;
-const PROGRAM_SIZE_MAX = 5000;
+const PROGRAM_SIZE_MAX = 2000;
 /** A search cannot be interrupted, so one may cost only what takes a fraction of a second. */
-const SEARCH_STEPS_MAX = 10_000_000;
+const SEARCH_STEPS_MAX = 4_000_000;
 
 export function compilePattern(source: string, flags: string, at: number): Pattern {
   if (source.length > PATTERN_CHARS_MAX)
     throw new SyntaxFault(`a regex has at most [${PATTERN_CHARS_MAX}] characters`, at);
   const unsupported = /[^imsu]/.exec(flags);
   if (unsupported !== null) throw new SyntaxFault(`the regex flag [${unsupported[0]}] is not supported`, at);
-  const { RE2JS } = createRequire(import.meta.url)('re2js') as typeof import('re2js');
-  const bitOf = (flag: string, bit: number): number => (flags.includes(flag) ? bit : 0);
-  let compiled: RE2JS;
+  const pattern = new Pattern(`${flags}/${source}`);
+  let size: number;
   try {
-    compiled = RE2JS.compile(
-      source,
-      bitOf('i', RE2JS.CASE_INSENSITIVE) | bitOf('m', RE2JS.MULTILINE) | bitOf('s', RE2JS.DOTALL),
-    );
+    size = pattern.compiled.programSize();
   } catch (error) {
     throw new SyntaxFault(`invalid regular expression: ${(error as Error).message}`, at);
   }
-  if (compiled.programSize() > PROGRAM_SIZE_MAX) throw new SyntaxFault('the regex is too complex', at);
-  return new Pattern(compiled);
+  if (size > PROGRAM_SIZE_MAX) throw new SyntaxFault('the regex is too complex', at);
+  return pattern;
+}
+
+/** An automaton may be far larger than its script, so cached scripts do not hold on to theirs. */
+const automata = new LRUCache<string, RE2JS>({ max: REGEXES_MAX, memoMethod: compile });
+
+function compile(key: string): RE2JS {
+  const { RE2JS } = createRequire(import.meta.url)('re2js') as typeof import('re2js');
+  const [flags] = key.split('/', 1);
+  const bitOf = (flag: string, bit: number): number => (flags.includes(flag) ? bit : 0);
+  const bits = bitOf('i', RE2JS.CASE_INSENSITIVE) | bitOf('m', RE2JS.MULTILINE) | bitOf('s', RE2JS.DOTALL);
+  return RE2JS.compile(key.slice(flags.length + 1), bits);
 }
 
 class Pattern extends Native {
-  constructor(readonly compiled: RE2JS) {
+  /** `key` is the flags, a slash and the source. */
+  constructor(private readonly key: string) {
     super();
+  }
+
+  get compiled(): RE2JS {
+    return automata.memo(this.key);
   }
 
   get type(): JavaType {
@@ -51,7 +65,7 @@ class Pattern extends Native {
 
   on(text: string): Match {
     meter.allocateElements(8);
-    return new Match(this.compiled, text);
+    return new Match(this, text);
   }
 
   replace(text: string, countMax: number, replacer: Lambda): string {
@@ -81,14 +95,16 @@ class Pattern extends Native {
 
 class Match extends Native {
   private readonly matcher: Matcher;
+  readonly compiled: RE2JS;
   private isFound = false;
 
   constructor(
-    readonly compiled: RE2JS,
+    readonly pattern: Pattern,
     readonly input: string,
   ) {
     super();
-    this.matcher = compiled.matcher(input);
+    this.compiled = pattern.compiled;
+    this.matcher = this.compiled.matcher(input);
   }
 
   get type(): JavaType {
@@ -131,10 +147,12 @@ class Match extends Native {
   }
 
   private search(from: number, run: () => boolean): boolean {
-    const steps = (this.input.length - from + 1) * this.compiled.programSize();
-    if (steps > SEARCH_STEPS_MAX) throw new Thrown('PainlessError', 'The text is too long for this regex.');
-    meter.step(steps + 20);
-    return (this.isFound = run());
+    const [left, size] = [this.input.length - from + 1, this.compiled.programSize()];
+    if (left * size > SEARCH_STEPS_MAX) throw new Thrown('PainlessError', 'The text is too long for this regex.');
+    this.isFound = run();
+    // Even a search that ends early may have looked at all that is left.
+    meter.step(left + size * (this.isFound ? this.end(0) - from + 1 : left));
+    return this.isFound;
   }
 
   private known<Group extends number | string>(group: Group): Group {
@@ -153,8 +171,8 @@ export function asPattern(value: Value): Pattern {
   return value;
 }
 
-function replace({ compiled, input }: Match, countMax: number, template: Value): string {
-  return new Pattern(compiled).replace(input, countMax, (match) => (match as Match).expand(asString(template)));
+function replace({ pattern, input }: Match, countMax: number, template: Value): string {
+  return pattern.replace(input, countMax, (match) => (match as Match).expand(asString(template)));
 }
 
 const PATTERN = new JavaType(['Pattern']).define<Pattern>({

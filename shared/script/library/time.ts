@@ -1,7 +1,9 @@
 // java.time, on js-joda. A script reaches only the members that ./time-classes.ts lists.
 import { once } from '#shared/runtime/once.js';
+import { SECOND_MS } from '#shared/time/calendar.js';
 import { dateFormatOf } from '#shared/time/date-format.js';
 import { type Joda, loadEnglish, loadJoda } from '#shared/time/joda.js';
+import { fixedZone } from '#shared/time/time-zone.js';
 import { Thrown } from '../errors.js';
 import { meter } from '../meter.js';
 import { asDouble, cannotCast } from '../values/casts.js';
@@ -52,10 +54,20 @@ export class Moment extends Temporal {
   override epochMs(): number {
     return this.timeMs;
   }
+
+  override json(): string {
+    const moment = this.inner() as unknown as { offset?(): { totalSeconds(): number } };
+    const zone = fixedZone((moment.offset?.().totalSeconds() ?? 0) * SECOND_MS);
+    return dateFormatOf('strict_date_optional_time').format(this.timeMs, zone);
+  }
 }
 
 /** The value of a date field. */
 class DocumentDate extends Moment {
+  override json(): string {
+    return this.text();
+  }
+
   override text(): string {
     return dateFormatOf('strict_date_optional_time').format(this.epochMs());
   }

@@ -7,6 +7,8 @@ export interface Token {
   readonly at: number;
 }
 
+export const REGEXES_MAX = 64;
+
 const BLANK = /\s+|\/\/.*|\/\*[^]*?\*\//y;
 const REGEX = /\/(?:[^/\\\n]|\\.)+\/[cilmsUux]*/y;
 const SHAPES = [
@@ -27,6 +29,8 @@ export class Tokens {
       if (blank === undefined) this.all.push(tokenAt(source, at, this.all.at(-1)));
       at += (blank ?? this.all[this.all.length - 1].text).length;
     }
+    const extra = this.all.filter(({ kind }) => kind === 'regex').at(REGEXES_MAX);
+    if (extra !== undefined) throw new SyntaxFault(`a script has at most [${REGEXES_MAX}] regexes.`, extra.at);
     this.all.push({ kind: 'end', text: '<EOF>', at: source.length });
   }
 
@@ -77,6 +81,7 @@ export class Tokens {
 }
 
 function tokenAt(source: string, at: number, previous: Token | undefined): Token {
+  if (source.startsWith('/*', at)) throw new SyntaxFault('the comment is not closed.', at);
   const regex = endsOperand(previous) ? undefined : matchAt(REGEX, source, at);
   if (regex !== undefined) return { kind: 'regex', text: regex, at };
   for (const [kind, shape] of SHAPES) {

@@ -59,6 +59,7 @@ export function toJson(value: Value): Json {
   return unfold(value, new Set(), (scalar) => {
     if (scalar instanceof Long)
       return typeof scalar.value === 'number' ? scalar.value : new ExactNumber(toText(scalar));
+    if (scalar instanceof Native && scalar.json !== undefined) return scalar.json();
     if (!(scalar instanceof Double || scalar instanceof Float)) return toText(scalar);
     const spelling = scalar instanceof Double ? spellings.get(scalar) : undefined;
     if (spelling !== undefined) return new ExactNumber(spelling);

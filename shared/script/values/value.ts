@@ -1,5 +1,6 @@
 // All that a script can hold. It reaches a value's members only through the tables of its `JavaType`, and never by a
 // JavaScript property of its own naming, so no prototype and nothing of the host is in reach.
+import type { Json } from '#shared/json/json.js';
 import type { Dictionary } from './dictionary.js';
 import type { JavaType } from './java-type.js';
 
@@ -58,6 +59,8 @@ export abstract class Native {
   epochMs?(): number;
   /** What `toString` gives, if more than the name of its class. */
   text?(): string;
+  /** How it stands in a reply or a document, if not as its text. */
+  json?(): Json;
 }
 
 /** Wraps around, as Java does. */

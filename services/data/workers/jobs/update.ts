@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Failure } from '#proto/v1/common.js';
 import { asBuffer } from '#shared/engine/encoding/byte-reader.js';
-import { parsingError } from '#shared/errors/common.js';
+import { parsingError, tooLarge } from '#shared/errors/common.js';
 import { toFailure } from '#shared/errors/error.js';
 import { isObject, type JsonObject } from '#shared/json/json.js';
 import { memberOf, setMember } from '#shared/json/members.js';
@@ -9,6 +9,9 @@ import { parseExact } from '#shared/json/parse.js';
 import { stringify } from '#shared/json/stringify.js';
 import type { JobContext } from '../job-context.js';
 import { runUpdateScript, type UpdateScript } from './scripted-update.js';
+
+/** As much as a request could have brought itself. */
+const GROWN_BYTES_MAX = 100 << 20;
 
 export interface Patch {
   readonly source: Uint8Array;
@@ -22,19 +25,26 @@ export type Patched =
   | { readonly op: 'fail'; readonly failure: Failure };
 
 export function update(patches: readonly Patch[], context: JobContext): Patched[] {
+  let grownBytes = 0;
   return patches.map(({ source, changes }) => {
     try {
       const document = parseObject(source);
       if (changes instanceof Uint8Array) return indexing(document, mergeInto(document, parseObject(changes)));
       const outcome = runUpdateScript(changes, document, () => context.checkpoint());
-      return typeof outcome === 'string' ? { op: outcome } : indexing(outcome, true);
+      if (typeof outcome === 'string') return { op: outcome };
+      const patched = indexing(outcome, true);
+      const growth = Math.max(0, patched.source.length - source.length);
+      if (grownBytes + growth > GROWN_BYTES_MAX)
+        throw tooLarge(`the scripts of one request may add [${GROWN_BYTES_MAX >> 20}mb] to a shard`);
+      grownBytes += growth;
+      return patched;
     } catch (error) {
       return { op: 'fail', failure: toFailure(error) };
     }
   });
 }
 
-function indexing(document: JsonObject, isChanged: boolean): Patched {
+function indexing(document: JsonObject, isChanged: boolean): Extract<Patched, { op: 'index' }> {
   return { op: 'index', source: new TextEncoder().encode(stringify(document)), isChanged };
 }
 

@@ -1,4 +1,5 @@
 import { illegalArgument, parsingError } from '#shared/errors/common.js';
+import { isObject } from '#shared/json/json.js';
 import { ObjectReader } from '#shared/json/object-reader.js';
 import type { Scope } from '../parser.js';
 import type { Query } from '../query.js';
@@ -31,13 +32,14 @@ export function readFunctions(options: ObjectReader, scope: Scope): WeightedFunc
   const listed = options.list('functions').map((json) => {
     const entry = new ObjectReader('function_score', json);
     const filter = entry.value('filter');
+    const parsed = filter === undefined ? undefined : scope.parse(filter, 1);
     const weighted = readFunction(entry, scope);
     entry.finish();
     if (weighted === undefined)
       throw parsingError('failed to parse [function_score] query. an entry in functions list is missing a function.');
     return {
       ...weighted,
-      filter: filter === undefined ? undefined : scope.context.unnoted(() => scope.parse(filter, 1)),
+      filter: isObject(filter) && filter.match_all !== undefined ? undefined : parsed,
     };
   });
   const single = readFunction(options, scope);
