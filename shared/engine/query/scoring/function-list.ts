@@ -32,7 +32,7 @@ export function readFunctions(options: ObjectReader, scope: Scope): WeightedFunc
   const listed = options.list('functions').map((json) => {
     const entry = new ObjectReader('function_score', json);
     const filter = entry.value('filter');
-    const parsed = filter === undefined ? undefined : scope.parse(filter, 1);
+    const parsed = filter === undefined ? undefined : scope.context.unnoted(() => scope.parse(filter, 1));
     const weighted = readFunction(entry, scope);
     entry.finish();
     if (weighted === undefined)
