@@ -33,7 +33,7 @@ describe('a new mapping', () => {
   });
 
   it.each([
-    [withField({ type: 'nested' }), 'No handler for type [nested] declared on field [f]'],
+    [withField({ type: 'nest' }), 'No handler for type [nest] declared on field [f]'],
     [withField({ store: true }), 'No type specified for field [f]'],
     [withField({}), 'No type specified for field [f]'],
     [withField({ type: 'text', index_options: 'docs', position_increment_gap: 5 }), 'without positions enabled'],

@@ -23,7 +23,7 @@ export function checkHitWindow(kind: 'Inner' | 'Top hits', name: string, spec: S
   const { key } = shardSettings.innerResultWindowMax;
   const limit = settings.get(shardSettings.innerResultWindowMax);
   if (spec.from + spec.size <= limit) return;
-  const owner = kind === 'Inner' ? 'inner hit definition' : 'top hits aggregator';
+  const owner = kind === 'Inner' ? "inner hit definition's" : 'top hits aggregator';
   throw illegalArgument(
     `${kind} result window is too large, the ${owner} [${name}]'s from + size must be less than or equal to: ` +
       `[${limit}] but was [${spec.from + spec.size}]. This limit can be set by changing the [${key}] index level setting.`,

@@ -12,6 +12,7 @@ import { readFieldName, readValidation } from '../query/geo/geo-query.js';
 import type { SortSpec } from '../search/search-spec.js';
 import type { Leaf } from '../segment/leaf.js';
 import { combineValues } from './computed-key.js';
+import { readNestedSort } from './nested-spec.js';
 import { NumberKey } from './number-key.js';
 import { readReal } from './plain-keys.js';
 import type { LeafKey } from './sort-key.js';
@@ -36,7 +37,7 @@ export function parseGeoSort(options: Json): SortSpec {
   const descending = reader.choice('order', ['asc', 'desc']) === 'desc';
   const mode = reader.choice('mode', ['min', 'max', 'sum', 'avg', 'median']) ?? (descending ? 'max' : 'min');
   if (mode === 'sum') throw illegalArgument("sort_mode [sum] isn't supported for sorting by geo distance");
-  if (reader.value('nested') !== undefined) throw reader.error('[nested] is not supported');
+  const nested = readNestedSort(reader);
   const unitMetres = metresPer(reader.string('unit') ?? 'm');
   const distanceType = reader.string('distance_type');
   const ignoresUnmapped = reader.boolean('ignore_unmapped') ?? false;
@@ -56,6 +57,7 @@ export function parseGeoSort(options: Json): SortSpec {
     mode,
     unmappedType: undefined,
     geo,
+    nested,
   };
 }
 

@@ -1,6 +1,7 @@
 // Sorts a document by the values of those nested in it.
-import type { FieldType } from '../mapping/field-type.js';
+import { illegalArgument } from '#shared/errors/common.js';
 import { WINDOW_DOCS, WINDOW_SHIFT } from '../kernels/window.js';
+import type { FieldType } from '../mapping/field-type.js';
 import type { Numeric } from '../numeric.js';
 import { QueryContext } from '../query/context.js';
 import type { Query } from '../query/query.js';
@@ -33,34 +34,73 @@ export function nestedKey(
     ? numberStyle(field, field.numbers, spec, context.shard).precision
     : 'whole';
   const sign = spec.descending ? -1 : 1;
+  return rankedBy(plain, (leaf, scores) => {
+    const own = plain.forLeaf(leaf, scores);
+    const valuesOf = valueGatherer(leaf, field, spec, levels, childrenMaxOf(nested));
+    const missingRank = own.rankOf(missing);
+    let first = 0;
+    // A number, or the ordinal of a term.
+    const pick = (doc: number): Numeric | undefined => {
+      const values = valuesOf(first + doc);
+      return values.length === 0 ? undefined : combineValues(values, spec.mode, precision);
+    };
+    return {
+      bestRank: () => -Infinity,
+      load: (window) => void (first = window * WINDOW_DOCS),
+      rank(doc) {
+        const picked = pick(doc);
+        return picked === undefined ? missingRank : sign * Number(picked);
+      },
+      value(doc) {
+        const picked = pick(doc);
+        if (picked === undefined) return missing;
+        return field.numbers ? picked : leaf.segment.terms(field.name)?.termAt(Number(picked));
+      },
+      rankOf: (value) => own.rankOf(value),
+    };
+  });
+}
+
+/** For distances and scripts, which `plain` works out for each nested document. */
+export function nestedComputedKey(plain: SortKey, spec: SortSpec, nested: NestedSort, context: QueryContext): SortKey {
+  if (plain.needsScores) throw illegalArgument('a [nested] sort cannot use [_score]');
+  const levels = readLevels(nested, new QueryContext(context.shard));
+  const isText = spec.script?.type === 'string';
+  const missing = spec.geo ? Infinity : plain.parse(isText ? null : Number.MAX_VALUE);
+  const combine = (values: unknown[]): unknown => {
+    values.sort((a, b) => (spec.descending ? plain.compare(b, a) : plain.compare(a, b)));
+    if (isText) return values.at(spec.mode === 'min' ? 0 : -1);
+    return combineValues(values as number[], spec.mode, 'double');
+  };
+  return rankedBy(plain, (leaf, scores) => {
+    const own = plain.forLeaf(leaf, scores);
+    const childrenOf = descentThrough(leaf, levels);
+    const valueOf = (child: number): unknown => {
+      own.load(child >>> WINDOW_SHIFT);
+      return own.value(child % WINDOW_DOCS);
+    };
+    let first = 0;
+    const value = (doc: number): unknown => {
+      const values = childrenOf(first + doc)
+        .map(valueOf)
+        .filter((each) => each !== Infinity);
+      return values.length === 0 ? missing : combine(values.slice(0, childrenMaxOf(nested)));
+    };
+    return {
+      bestRank: () => -Infinity,
+      load: (window) => void (first = window * WINDOW_DOCS),
+      rank: (doc) => own.rankOf(value(doc)),
+      value,
+      rankOf: (of) => own.rankOf(of),
+    };
+  });
+}
+
+function rankedBy(plain: SortKey, forLeaf: SortKey['forLeaf']): SortKey {
   return {
     needsScores: false,
     favoursLate: false,
-    forLeaf(leaf, scores) {
-      const own = plain.forLeaf(leaf, scores);
-      const valuesOf = valueGatherer(leaf, field, spec, levels, childrenMaxOf(nested));
-      const missingRank = own.rankOf(missing);
-      let first = 0;
-      // A number, or the ordinal of a term.
-      const pick = (doc: number): Numeric | undefined => {
-        const values = valuesOf(first + doc);
-        return values.length === 0 ? undefined : combineValues(values, spec.mode, precision);
-      };
-      return {
-        bestRank: () => -Infinity,
-        load: (window) => void (first = window * WINDOW_DOCS),
-        rank(doc) {
-          const picked = pick(doc);
-          return picked === undefined ? missingRank : sign * Number(picked);
-        },
-        value(doc) {
-          const picked = pick(doc);
-          if (picked === undefined) return missing;
-          return field.numbers ? picked : leaf.segment.terms(field.name)?.termAt(Number(picked));
-        },
-        rankOf: (value) => own.rankOf(value),
-      };
-    },
+    forLeaf,
     compare: (a, b) => plain.compare(a, b),
     toWire: (value) => plain.toWire(value),
     parse: (value) => plain.parse(value),
@@ -92,11 +132,11 @@ function valueGatherer(
   if (cursor === undefined) return () => [];
   const cast = castTo(spec.numericType, field);
   const isReal = field.numbers?.kind === 'real';
-  const descents = levels.map((level) => descent(leaf, level));
+  const childrenOf = descentThrough(leaf, levels);
   return (doc) => {
     const values: Numeric[] = [];
     let counted = 0;
-    for (const child of descents.reduce((docs, descend) => docs.flatMap(descend), [doc])) {
+    for (const child of childrenOf(doc)) {
       cursor.load(child >>> WINDOW_SHIFT);
       const own = child % WINDOW_DOCS;
       const [start, end] = cursor.starts ? [cursor.starts[own], cursor.starts[own + 1]] : [own, own + 1];
@@ -105,6 +145,11 @@ function valueGatherer(
     }
     return values.sort((a, b) => Number(a > b) - Number(a < b));
   };
+}
+
+function descentThrough(leaf: Leaf, levels: readonly Level[]): (doc: number) => number[] {
+  const descents = levels.map((level) => descent(leaf, level));
+  return (doc) => descents.reduce((docs, descend) => docs.flatMap(descend), [doc]);
 }
 
 /** What it returns gives the documents of a level that are nested in one, and pass its filter. */

@@ -6,7 +6,7 @@ import type { SortSpec } from '../search/search-spec.js';
 import { ID, INDEX } from '../segment/metadata-fields.js';
 import { ComputedKey } from './computed-key.js';
 import { GeoDistanceKey } from './geo-distance-key.js';
-import { nestedKey } from './nested-key.js';
+import { nestedComputedKey, nestedKey } from './nested-key.js';
 import { NumberKey } from './number-key.js';
 import { noFormats, numberStyle } from './number-style.js';
 import { docKey, scoreKey, textKey } from './plain-keys.js';
@@ -15,6 +15,10 @@ import type { SortKey } from './sort-key.js';
 import { TermKey } from './term-key.js';
 
 export function resolveKey(spec: SortSpec, context: QueryContext): SortKey {
+  const { nested, ...plain } = spec;
+  if (nested !== undefined && (spec.geo ?? spec.script)) {
+    return nestedComputedKey(resolveKey(plain, context), spec, nested, context);
+  }
   if (spec.geo !== undefined) return new GeoDistanceKey(spec, spec.geo, context.shard);
   if (spec.script !== undefined) return scriptKey(spec.script, spec.descending, context.shard);
   switch (spec.field) {
