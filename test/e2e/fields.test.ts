@@ -12,6 +12,7 @@ const properties = {
   at: { type: 'geo_point' },
   when: { type: 'date_nanos', format: 'strict_date_optional_time_nanos' },
   v: vector,
+  span: { type: 'double_range' },
   parts: { type: 'nested', properties: { v: vector, size: { type: 'long' } } },
 };
 
@@ -27,6 +28,7 @@ beforeAll(async () => {
       at: [0, n],
       when: '2020-01-01T00:00:00.123456789Z',
       v: [n, 0],
+      span: [{ gte: n }, { gte: n, lt: n + 1 }],
       parts: [0, 1].map((size) => ({ size, v: [n, size / 4] })),
     },
   ]);
@@ -81,4 +83,14 @@ it('merges the capabilities of fields over indices', async () => {
   });
   const filtered = await http.ok('POST', '/_field_caps?fields=n', { index_filter: { exists: { field: 'at' } } });
   expect(filtered.indices).toEqual(['places']);
+});
+
+it('counts a document once in each bucket that its ranges touch', async () => {
+  const histogram = { field: 'span', interval: 10, hard_bounds: { min: 0, max: 25 } };
+  const { aggregations } = await http.ok('POST', '/places/_search', { aggs: { spans: { histogram } } });
+  expect(aggregations.spans.buckets.map(({ key, doc_count }) => [key, doc_count])).toEqual([
+    [0, 10],
+    [10, 20],
+    [20, 20],
+  ]);
 });

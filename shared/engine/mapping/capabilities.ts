@@ -4,6 +4,7 @@ import { ID, INDEX } from '../segment/metadata-fields.js';
 import type { FieldType } from './field-type.js';
 import type { Mapping } from './mapping.js';
 import { isVectorField } from './types/dense-vector.js';
+import { isRangeField } from './types/ranges/range.js';
 import { isFeature } from './types/rank-feature.js';
 
 /** What `_field_caps` says of a field in one index. */
@@ -45,12 +46,14 @@ export function capabilitiesOf(mapping: Mapping, patterns: readonly string[]): M
 
 function ofField(field: FieldType, name: string, { names }: Mapping): Capabilities {
   const parameter = (key: string): unknown => names.definitionOf(name)?.parameters.get(key)?.value;
-  const hasValues = field.numbers !== undefined || field.terms !== undefined || field.searchable;
+  const hasValues = isRangeField(field)
+    ? field.ends !== undefined
+    : field.hasColumn && (field.searchable || field.terms !== undefined);
   return {
     type: FAMILIES.get(field.type) ?? field.type,
     // As in Elasticsearch, it means "indexed", though a column can be searched too.
     searchable: (field.searchable || isVectorField(field) || isFeature(field)) && parameter('index') !== false,
-    aggregatable: (field.hasColumn && hasValues) || parameter('fielddata') === true || name === ID || name === INDEX,
+    aggregatable: hasValues || parameter('fielddata') === true || name === ID || name === INDEX,
     meta: (parameter('meta') ?? {}) as JsonObject,
   };
 }

@@ -5,7 +5,7 @@ import { ExactNumber, type JsonScalar } from '#shared/json/json.js';
 import type { NumericRange } from '../../numeric.js';
 import type { FieldParameters } from '../definition/parameters.js';
 import { mapperParsing } from '../errors.js';
-import type { Bounds, FieldType } from '../field-type.js';
+import type { Bounds, FieldType, NumberCodec } from '../field-type.js';
 import { numberField } from './column-field.js';
 import { toDouble } from './decimal.js';
 import { numberFormatter } from './number-format.js';
@@ -24,8 +24,12 @@ const HALF_FLOAT_EXPONENT_MIN = -14;
 
 const unchanged = (value: number): number => value;
 
+const DOUBLE: Precision = { round: unchanged, roundBound: unchanged, encode: encodeDouble };
+
+export const doubleCodec = codecOf(DOUBLE);
+
 export function doubleField(parameters: FieldParameters): FieldType {
-  return realField(parameters, { round: unchanged, roundBound: unchanged, encode: encodeDouble });
+  return realField(parameters, DOUBLE);
 }
 
 export function floatField(parameters: FieldParameters): FieldType {
@@ -43,12 +47,16 @@ export function scaledFloatField(parameters: FieldParameters): FieldType {
   return realField(parameters, { round, roundBound: unchanged, encode: encodeDouble });
 }
 
-function realField(parameters: FieldParameters, precision: Precision): FieldType {
+function codecOf(precision: Precision): NumberCodec {
   const parse = (value: JsonScalar): number => precision.round(toDouble(value));
+  return { kind: 'real', parse, range: (bounds) => rangeOf(bounds, precision), formatter: numberFormatter };
+}
+
+function realField(parameters: FieldParameters, precision: Precision): FieldType {
   return numberField(parameters, {
-    codec: { kind: 'real', parse, range: (bounds) => rangeOf(bounds, precision), formatter: numberFormatter },
+    codec: codecOf(precision),
     read(value) {
-      const number = parse(value);
+      const number = precision.round(toDouble(value));
       if (Number.isFinite(number)) return number;
       throw illegalArgument(`[${parameters.type}] supports only finite values, but got [${value}]`);
     },

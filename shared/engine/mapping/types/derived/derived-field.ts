@@ -12,15 +12,20 @@ const POSITION_GAP = 100;
 export class Derived implements Analyzer {
   constructor(
     private readonly base: Analyzer,
-    private readonly derive: (tokens: Token[]) => Token[],
+    private readonly derive: (tokens: Token[]) => Iterable<Token>,
   ) {}
 
-  tokens(text: string, countMax?: number): Token[] {
-    return this.derive(this.base.tokens(text)).slice(0, countMax);
+  tokens(text: string, countMax = Infinity): Token[] {
+    const tokens: Token[] = [];
+    for (const token of this.derive(this.base.tokens(text))) {
+      if (tokens.length >= countMax) break;
+      tokens.push(token);
+    }
+    return tokens;
   }
 
   index(text: string, sink: TermSink, firstPosition: number): void {
-    for (const { term, position } of this.tokens(text)) addTerm(sink, term, firstPosition + position);
+    for (const { term, position } of this.derive(this.base.tokens(text))) addTerm(sink, term, firstPosition + position);
   }
 }
 
@@ -52,11 +57,16 @@ export function withSubfields(owner: FieldType, subfields: readonly FieldType[])
   };
 }
 
-/** Those of `min` to `max` characters. */
-export function prefixesOf(token: Token, min: number, max: number): Token[] {
-  let term = '';
-  const characters = [...token.term.slice(0, 2 * max)].slice(0, max);
-  return characters.map((character) => ({ ...token, term: (term += character) })).slice(min - 1);
+/** Those of `min` to `max` characters. They are many, so they are made as they are taken. */
+export function* prefixesOf(tokens: Iterable<Token>, min: number, max: number): Iterable<Token> {
+  for (const token of tokens) {
+    let [term, length] = ['', 0];
+    for (const character of token.term) {
+      term += character;
+      if (++length >= min) yield { ...token, term };
+      if (length === max) break;
+    }
+  }
 }
 
 /** Finds a prefix of such a length as one term of `field`. */

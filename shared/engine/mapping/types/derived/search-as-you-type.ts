@@ -36,7 +36,7 @@ export function searchAsYouTypeField(parameters: FieldParameters): FieldType {
     return derivedField(text, `_${size}gram`, shingler, shingleTerms(size, shape.norms));
   });
   const prefixer = new Derived(analyzer, (tokens) =>
-    shinglesOf(tokens, sizeMax, 'padded').flatMap((shingle) => prefixesOf(shingle, 1, PREFIX_LENGTH_MAX)),
+    prefixesOf(shinglesOf(tokens, sizeMax, 'padded'), 1, PREFIX_LENGTH_MAX),
   );
   const prefixes: FieldType = derivedField(text, '_index_prefix', prefixer, shingleTerms(sizeMax, false));
   return withSubfields({ ...text, terms: { ...terms, prefix } }, [...shingles, prefixes]);

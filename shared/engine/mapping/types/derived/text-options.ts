@@ -21,7 +21,7 @@ export function textFieldWithOptions(parameters: FieldParameters): FieldType {
     throw mapperParsing(`Cannot set index_prefixes on unindexed field [${name}]`);
   }
   const { min_chars: min, max_chars: max } = lengths;
-  const prefixAnalyzer = new Derived(analyzer, (tokens) => tokens.flatMap((token) => prefixesOf(token, min, max)));
+  const prefixAnalyzer = new Derived(analyzer, (tokens) => prefixesOf(tokens, min, max));
   const prefixes = derivedField(text, '_index_prefix', prefixAnalyzer, textTerms(BARE_TERMS, terms.searchAnalyzer));
   return withSubfields({ ...text, terms: { ...terms, prefix: prefixLookup(() => prefixes, min, max) } }, [prefixes]);
 }

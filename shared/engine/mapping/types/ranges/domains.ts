@@ -12,6 +12,7 @@ import { dateCodec } from '../date.js';
 import { toDouble } from '../decimal.js';
 import { longCodec, readInteger, readLong, showInteger } from '../integer.js';
 import { addresses } from '../ip.js';
+import { doubleCodec } from '../real.js';
 
 /** Both ends are included. */
 export interface Span {
@@ -26,8 +27,8 @@ export interface Domain {
   span(bounds: Bounds, options: ValueOptions): Span;
   /** One end of a document's range, exactly: a date in milliseconds. Throws if the domain has no such value. */
   read(value: JsonScalar): JsonScalar;
-  /** Set if `fields` shows an end in another way than `read` gives it. */
-  formatter?: NumberCodec['formatter'];
+  /** Set if its values are numbers or dates. `valueFor` gives an infinity for an open end. */
+  readonly numbers?: { readonly codec: NumberCodec; valueFor(number: bigint): number };
 }
 
 const SIGN = 2n ** 63n;
@@ -45,7 +46,7 @@ export function dates(parameters: FieldParameters): Domain {
   return {
     bytes: 8,
     span: (bounds, options) => spanOfLongs(codec, bounds, options),
-    formatter: codec.formatter,
+    numbers: { codec, valueFor: longOf },
     read(value) {
       // A document is analysed on each copy, and again at a replay, and must come out the same.
       if (String(value).startsWith('now')) throw illegalArgument(`[now] is not supported in a document: [${value}]`);
@@ -72,6 +73,7 @@ function wholeNumbers(read: NumberValues['read'], coerce: boolean): Domain {
   return {
     bytes: 8,
     span: (bounds, options) => spanOfLongs(longCodec, bounds, options),
+    numbers: { codec: longCodec, valueFor: longOf },
     read: (value) => showInteger(read(checkCoercion(value, coerce), coerce)),
   };
 }
@@ -83,15 +85,25 @@ function reals(round: (value: number) => number, show: (value: number) => number
     const raw = bits.getBigUint64(0);
     return raw >= SIGN ? ALL_64 - raw : raw + SIGN;
   };
+  const valueFor = (number: bigint): number => {
+    if (number === 0n || number === ALL_64) return longOf(number);
+    bits.setBigUint64(0, number >= SIGN ? number - SIGN : ALL_64 - number);
+    return bits.getFloat64(0);
+  };
   return {
     bytes: 8,
     span: (bounds) => spanOf(bounds, ALL_64, numberOf),
+    numbers: { codec: doubleCodec, valueFor },
     read(value) {
       const number = round(toDouble(checkCoercion(value, coerce)));
       if (Number.isFinite(number)) return show(number);
       throw illegalArgument(`the end of a range must be finite, but got [${value}]`);
     },
   };
+}
+
+function longOf(number: bigint): number {
+  return number === 0n ? -Infinity : number === ALL_64 ? Infinity : Number(number - SIGN);
 }
 
 function checkCoercion(value: JsonScalar, coerce: boolean): JsonScalar {

@@ -9,7 +9,7 @@ import { compareBytes } from '../../../encoding/byte-reader.js';
 import { BARE_TERMS, type DocumentSink, FIELD_NAMES } from '../../../indexing/document-sink.js';
 import type { FieldParameters } from '../../definition/parameters.js';
 import { mapperParsing } from '../../errors.js';
-import type { Bounds, FieldType, TermCodec, TermRange, ValueOptions } from '../../field-type.js';
+import type { Bounds, FieldType, NumberCodec, TermCodec, TermRange, ValueOptions } from '../../field-type.js';
 import { refuseFormat } from '../presenter.js';
 import { Storage } from '../storage.js';
 import type { Domain, Span } from './domains.js';
@@ -18,13 +18,23 @@ const ENDS = ['gt', 'gte', 'lt', 'lte'];
 /** For what `Domain.read` gives. */
 const AS_READ: ValueOptions = { nowMs: 0, format: 'epoch_millis' };
 
+export interface RangeField extends FieldType {
+  /** Set if a histogram can read its terms: they hold numbers or dates, and it has doc values. */
+  readonly ends: { readonly codec: NumberCodec; read(term: Buffer): [min: number, max: number] } | undefined;
+}
+
+export function isRangeField(field: FieldType): field is RangeField {
+  return 'ends' in field;
+}
+
 export function rangeType(domainOf: (parameters: FieldParameters) => Domain) {
   return (parameters: FieldParameters): FieldType => rangeField(parameters, domainOf(parameters));
 }
 
-function rangeField(parameters: FieldParameters, domain: Domain): FieldType {
+function rangeField(parameters: FieldParameters, domain: Domain): RangeField {
   const { name, type } = parameters;
-  const { searchable, stored } = new Storage(parameters);
+  const { searchable, stored, hasColumn: hasDocValues } = new Storage(parameters);
+  const { numbers } = domain;
   const isBlock = (value: Json): value is string => type === 'ip_range' && typeof value === 'string';
 
   const index = (value: Json, sink: DocumentSink): void => {
@@ -35,7 +45,7 @@ function rangeField(parameters: FieldParameters, domain: Domain): FieldType {
     if (searchable || stored) sink.terms(FIELD_NAMES, BARE_TERMS).addText(name);
   };
   const presenter: FieldType['presenter'] = (options) => {
-    const format = domain.formatter?.(options);
+    const format = numbers?.codec.kind === 'date' ? numbers.codec.formatter(options) : undefined;
     if (format === undefined) refuseFormat(parameters, options);
     return (value) => {
       if (isBlock(value)) return value;
@@ -45,7 +55,12 @@ function rangeField(parameters: FieldParameters, domain: Domain): FieldType {
   };
   const terms = searchable ? rangeTerms(domain) : undefined;
   const structured = { readsSpelling: type === 'long_range', index };
-  return { name, type, searchable, hasColumn: false, terms, structured, presenter, index };
+  const ends = numbers && hasDocValues ? endsOf(numbers) : undefined;
+  return { name, type, searchable, hasColumn: false, terms, ends, structured, presenter, index };
+}
+
+function endsOf({ codec, valueFor }: NonNullable<Domain['numbers']>): RangeField['ends'] {
+  return { codec, read: (term) => [valueFor(term.readBigUInt64BE(0)), valueFor(term.readBigUInt64BE(8))] };
 }
 
 type Ends = Record<string, JsonScalar | undefined>;
