@@ -1,6 +1,7 @@
 // Questions about a query that need no search: whether it is valid, and how it scores one document.
 import type { ShardInspection } from '#proto/internal/data.js';
 import type { ShardId } from '#proto/internal/state.js';
+import { GetItem } from '#proto/v1/documents.js';
 import {
   type ExplainRequest,
   type ExplainResponse,
@@ -38,7 +39,7 @@ export async function explainDocument(
 ): Promise<ExplainResponse> {
   const inspect = await prepare(context, reader, request.query, call);
   const preference = parsePreference(request.preference, context.view);
-  const { shard } = locate(context.view.state, { ...request, storedFields: [] }, preference);
+  const { shard } = locate(context.view.state, GetItem.create(request), preference);
   const answer = await inspect(shard, preference, request.id);
   if ('error' in answer) throw answer.error;
   const { explanation, matched } = answer.value;
@@ -61,7 +62,7 @@ export async function validateQuery(
     return judge(await boundedMap(shards, CONCURRENT_SHARDS_MAX, (shard) => inspect(shard, preference)));
   } catch (error) {
     if (!hasType(error, 'parsing_exception')) throw error;
-    return { syntaxError: reasonsOf(error), verdicts: [] };
+    return { syntaxError: reasonsOf(error), shards: undefined, verdicts: [] };
   }
 }
 

@@ -65,7 +65,7 @@ class Path {
       const next = this.automaton.nextViable(this.states[depth], this.codePoints[depth]);
       if (next === undefined) continue;
       const kept = this.offsets[depth];
-      if (next >= 0x80) return Buffer.concat([bytes.subarray(0, kept), encode(next)]);
+      if (next >= 0x80) return Buffer.concat([bytes.subarray(0, kept), encodeCodePoint(next)]);
       const target = bytes.slice(0, kept + 1);
       target[kept] = next;
       return target;
@@ -75,6 +75,6 @@ class Path {
 }
 
 /** No term holds a surrogate, so the first code point after them stands in for one. */
-function encode(codePoint: number): Buffer {
+export function encodeCodePoint(codePoint: number): Buffer {
   return Buffer.from(String.fromCodePoint(codePoint >= 0xd800 && codePoint < 0xe000 ? 0xe000 : codePoint));
 }

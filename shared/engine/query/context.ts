@@ -1,4 +1,3 @@
-import { illegalArgument } from '#shared/errors/common.js';
 import { PleiadError } from '#shared/errors/error.js';
 import type { Settings } from '#shared/settings/setting.js';
 import type { Workspace } from '../kernels/workspace.js';
@@ -120,7 +119,11 @@ export class QueryContext {
   /** `what` is the subject of the refusal, such as `[fuzzy] queries`. */
   checkExpensive(what: string, advice = ''): void {
     if (!this.shard.forbidsExpensiveQueries) return;
-    throw illegalArgument(`${what} cannot be executed when 'search.allow_expensive_queries' is set to false.${advice}`);
+    throw new PleiadError(
+      400,
+      'exception',
+      `${what} cannot be executed when 'search.allow_expensive_queries' is set to false.${advice}`,
+    );
   }
 
   /** For a query that is well formed, but does not fit this index. */

@@ -15,6 +15,9 @@ import { termQuery, valueQuery } from '../term-level/term.js';
 import { type Phrase, phrasePrefixQuery, phraseQuery } from './phrases.js';
 import { isGraph, isStack, pathsOf, sectionsOf, slotsOf } from './token-graph.js';
 
+/** Errors of these types say that a query is too costly, not that its text is unsuited. Leniency does not hide them. */
+const LIMITS = ['too_many_clauses', 'too_complex_to_determinize_exception', 'task_cancelled_exception', 'exception'];
+
 export interface TextOptions {
   readonly kind: 'words' | 'words_prefix' | 'phrase' | 'phrase_prefix';
   /** Instead of each field's own. */
@@ -55,8 +58,8 @@ export function leniently<Result>(isLenient: boolean | undefined, build: () => R
   try {
     return build();
   } catch (error) {
-    const isUnsuited = error instanceof PleiadError && error.status === 400 && !error.type.startsWith('too_');
-    if (isLenient && isUnsuited) return NOTHING;
+    if (isLenient && error instanceof PleiadError && error.status === 400 && !LIMITS.includes(error.type))
+      return NOTHING;
     throw error;
   }
 }

@@ -7,7 +7,7 @@ import { NOTHING, type Query, withBoost } from '../query.js';
 import type { TermWalk } from './multi-term.js';
 import { indexNameQuery, normalize, textualField, wildcardPattern } from './patterns.js';
 import { termRangeQuery } from './range.js';
-import { parseRewrite, patternQuery, type Rewrite, type TermPattern } from './rewrite.js';
+import { parseRewrite, type PatternQuery, patternQuery, type Rewrite, type TermPattern } from './rewrite.js';
 import { constantTermQuery } from './term.js';
 
 const ADVICE = ' For optimised prefix queries on text fields please enable [index_prefixes].';
@@ -34,15 +34,20 @@ export function prefixQuery(field: FieldType, pattern: TermPattern, scope: Scope
 }
 
 /** Undefined unless the field has its own way to the terms that begin with `start`. */
-function indexedPrefixQuery(field: FieldType | undefined, start: string | undefined, scope: Scope): Query | undefined {
+function indexedPrefixQuery(
+  field: FieldType | undefined,
+  start: string | undefined,
+  scope: Scope,
+): PatternQuery | undefined {
   const indexed = start === undefined ? undefined : field?.terms?.prefix?.(start);
-  if (start === undefined || indexed === undefined) return undefined;
-  if (!(indexed.terms instanceof Uint8Array)) return termRangeQuery(indexed.field, indexed.terms, scope);
+  if (field === undefined || start === undefined || indexed === undefined) return undefined;
+  const source = { field, pattern: prefixPattern(start), size: undefined };
+  if (!(indexed.terms instanceof Uint8Array)) return { ...termRangeQuery(indexed.field, indexed.terms, scope), source };
   const { context, boost } = scope;
   const { name } = indexed.field;
   context.notes?.push({ kind: 'term', field: name, term: start, boost });
   const describe = (): string => withBoost(`ConstantScore(${name}:${start})`, boost);
-  return { ...constantTermQuery(name, context.find(name, indexed.terms), boost), describe };
+  return { ...constantTermQuery(name, context.find(name, indexed.terms), boost), describe, source };
 }
 
 export function prefixPattern(start: string): TermPattern {
