@@ -15,7 +15,7 @@ export interface HighlightOptions {
   readonly noMatchSize: number;
   readonly requiresFieldMatch: boolean;
   readonly query: JsonObject | undefined;
-  /** Text beyond this offset is not searched for matches. */
+  /** No match starts beyond this offset. -1 stands for the index's limit. */
   readonly analyzedLength: number | undefined;
   /** Other fields, whose analysis and query terms are applied to this one's text. */
   readonly matchedFields: readonly string[];
@@ -117,7 +117,9 @@ function readTags(reader: ObjectReader, outer: HighlightOptions): Pick<Highlight
 
 /** The second spelling is OpenSearch's. */
 function readAnalyzedLength(reader: ObjectReader): number | undefined {
-  return readCount(reader, 'max_analyzed_offset') ?? readCount(reader, 'max_analyzer_offset');
+  const length = reader.integer('max_analyzed_offset') ?? reader.integer('max_analyzer_offset');
+  if (length === undefined || length > 0 || length === -1) return length;
+  throw illegalArgument('[max_analyzed_offset] must be a positive integer, or -1');
 }
 
 function readCount(reader: ObjectReader, key: string): number | undefined {

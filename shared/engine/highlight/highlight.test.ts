@@ -119,6 +119,7 @@ it('refuses a text beyond the limit, unless the request stops short of it', () =
   const run = (options) =>
     highlightOf({ all: 'fox and another fox' }, { match: { all: 'fox' } }, { fields: { all: options } }, settings);
   expect(() => run({})).toThrow('has exceeded [10]');
+  expect(run({ max_analyzed_offset: -1 })).toEqual(run({ max_analyzed_offset: 2 }));
   expect(run({ max_analyzed_offset: 10 })).toEqual({ all: ['<em>fox</em> and another fox'] });
 });
 

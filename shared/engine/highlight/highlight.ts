@@ -22,6 +22,9 @@ const HIGHLIGHTERS = new Map<string, Highlighter>([
   ['unified', unified],
 ]);
 
+/** Analysis reads this much further than it is asked to, so that half a word is not taken for a whole one. */
+const LAST_WORD_LENGTH_MAX = 256;
+
 export const highlight: HitPart = ({ highlight: requested }, { context: { shard }, json }) => {
   if (requested === undefined) return undefined;
   const notesByQuery = new Map<Json | undefined, Note[]>();
@@ -76,6 +79,7 @@ class FieldHighlighter {
   /** The field itself, and its `matched_fields`. */
   private readonly analyses: { field: FieldType; notes: readonly Note[] }[];
   private readonly lengthMax: number;
+  private readonly analyzedLength: number;
 
   constructor(
     private readonly shard: SearchableShard,
@@ -101,7 +105,9 @@ class FieldHighlighter {
 
     // A mapping asks for offsets in order to have long texts highlighted.
     const hasOffsets = hasTermVectors(field, mapping) || parameterOf(field, 'index_options', mapping) === 'offsets';
-    this.lengthMax = hasOffsets && type !== 'plain' ? Infinity : settings.get(shardSettings.highlightedLengthMax);
+    const limit = settings.get(shardSettings.highlightedLengthMax);
+    this.lengthMax = hasOffsets && type !== 'plain' ? Infinity : limit;
+    this.analyzedLength = options.analyzedLength === -1 ? limit : (options.analyzedLength ?? Infinity);
   }
 
   fragmentsOf(fetching: Fetching): string[] {
@@ -117,10 +123,11 @@ class FieldHighlighter {
   }
 
   private match(text: string, fetching: Fetching): MatchedText {
-    const analysed = text.slice(0, this.options.analyzedLength);
-    if (analysed.length > this.lengthMax) throw this.tooLong(fetching);
+    const { analyzedLength } = this;
+    if (Math.min(text.length, analyzedLength) > this.lengthMax) throw this.tooLong(fetching);
+    const analysed = text.slice(0, analyzedLength + LAST_WORD_LENGTH_MAX);
     const found = this.analyses.map(({ field, notes }) => {
-      const tokens = tokensOf(field, analysed);
+      const tokens = tokensOf(field, analysed).filter(({ startOffset }) => startOffset <= analyzedLength);
       return { tokens, matches: findMatches(tokens, notes, () => this.shard.checkpoint()) };
     });
     return { text, tokens: found[0].tokens, matches: found.flatMap(({ matches }) => matches).sort(byOffsets) };

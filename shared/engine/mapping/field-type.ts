@@ -45,6 +45,8 @@ export interface StructuredValues {
   readonly readsSpelling: boolean;
   /** Whether an array is one value, as `[lon, lat]` is. If not, or if this is unset, it is a list of values. */
   isOneValue?(array: Json[]): boolean;
+  /** What stands for an object in the multi-fields that take none. */
+  plainValues?(value: JsonObject): Json[];
   /** As `FieldType.index`, which still gets the scalars. */
   index(value: JsonObject | Json[], sink: DocumentSink, document?: JsonObject): void;
 }

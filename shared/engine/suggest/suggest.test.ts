@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { Settings } from '#shared/settings/setting.js';
 import { MemoryIndex } from '../testing/memory-index.js';
-import { suggestionsOf } from '../testing/search.js';
+import { hitsOf, suggestionsOf } from '../testing/search.js';
 
 const optionsOf = (index, suggestion) => suggestionsOf(index, { s: suggestion }).s[0].options;
 const textsOf = (index, suggestion) => optionsOf(index, suggestion).map(({ text }) => text);
@@ -46,7 +46,7 @@ describe('spelling', () => {
     const collated = (prune) =>
       optionsOf(index, phrase('nobl prize', { collate: { query, params: { field: 'title' }, prune } }));
     expect(collated(false).map(({ text }) => text)).toEqual(['nobel prize']);
-    expect(collated(true).map((option) => option.collate_match)).toEqual([true, false]);
+    expect(collated(true).map((option) => option.collate_match)).toEqual([true, false, false]);
   });
 
   it.each([
@@ -101,6 +101,13 @@ describe('completion', () => {
     const loose = indexOf({ analyzer: 'stop', preserve_separators: false }).addSegment(documents);
     expect([textsOf(strict, typed('foo')), textsOf(strict, typed('the foo f'))]).toEqual([[], ['The Foo Fighters']]);
     expect(textsOf(loose, typed('foof'))).toEqual(['The Foo Fighters']);
+  });
+
+  it('gives its inputs to a keyword multi-field', () => {
+    const index = indexOf({ fields: { raw: { type: 'keyword' } } }).addSegment([
+      { name: { input: ['A', 'B'], weight: 2 } },
+    ]);
+    expect(hitsOf(index, { query: { term: { 'name.raw': 'B' } } })).toHaveLength(1);
   });
 
   it('filters and boosts by context', () => {

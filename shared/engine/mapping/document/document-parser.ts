@@ -127,7 +127,12 @@ export class DocumentParser {
       this.sink.terms(IGNORED, BARE_TERMS).addText(node.path);
       this.sink.terms(FIELD_NAMES, BARE_TERMS).addText(IGNORED);
     }
-    for (const multiField of node.multiFields) this.index(multiField, given);
+    for (const multiField of node.multiFields) {
+      const isPlain = multiField.field.structured === undefined;
+      const parts = isPlain && isObject(given) ? field.structured?.plainValues?.(given) : undefined;
+      if (parts === undefined) this.index(multiField, given);
+      else for (const part of parts) this.index(multiField, part);
+    }
   }
 
   private copy(node: FieldNode, holder: Container, key: string | number): void {

@@ -5,7 +5,7 @@ import { forEachPosting } from '../../segment/postings/each-posting.js';
 import type { FieldTerms } from '../../segment/terms/field-terms.js';
 import type { TermCursor } from '../../segment/terms/term-cursor.js';
 import { compareText } from '../suggester.js';
-import { decodeEntry, TIER_MAX, weightMaxOf } from './entry.js';
+import { decodeEntry, TIER_MAX, weightMaxOf, weightOf } from './entry.js';
 import { type KeyMatcher, startsWith, wholeValues } from './key-prefixes.js';
 
 export interface Completion {
@@ -61,7 +61,9 @@ export class BestCompletions {
       const start = Buffer.concat([Uint8Array.of(tier), prefix]);
       for (const base of isOpen ? wholeValues(cursor, start) : [start]) {
         for (const matcher of this.search.matchers) {
-          for (const key of matcher(cursor, base)) this.scan(leaf, terms, cursor, base, key.bytes, boost + key.boost);
+          if (!this.admitsScore(scoreOf(weightMaxOf(tier), boost + matcher.boostMax))) continue;
+          for (const key of matcher.prefixes(cursor, base))
+            this.scan(leaf, terms, cursor, base, key.bytes, boost + key.boost);
         }
       }
     }
@@ -70,20 +72,26 @@ export class BestCompletions {
   private scan(leaf: Leaf, terms: FieldTerms, cursor: TermCursor, base: Buffer, prefix: Buffer, boost: number): void {
     this.shard.checkpoint();
     const ceiling = scoreOf(weightMaxOf(base[0]), boost);
-    if (!this.admits({ score: ceiling, key: '', doc: -1 })) return;
+    if (!this.admitsScore(ceiling)) return;
     const start = Buffer.concat([base, prefix]);
     const context = base.subarray(1);
     for (cursor.seek(start); startsWith(cursor, start); cursor.next()) {
       this.shard.checkpoint();
-      const { key, weight, text } = decodeEntry(cursor.term(), base.length);
+      const score = scoreOf(weightOf(cursor.bytes, base.length), boost);
+      if (!this.admitsScore(score)) continue;
+      const { key, text } = decodeEntry(cursor.term(), base.length);
       // Keys ascend, so no later one would win a tie either.
       if (!this.admits({ score: ceiling, key, doc: -1 })) return;
-      const score = scoreOf(weight, boost);
       forEachPosting(terms, cursor, (doc) => {
         if (isDeleted(leaf.deletions, doc)) return true;
         return this.offer({ key, text, score, doc: leaf.base + doc, context }) && !this.search.skipsDuplicates;
       });
     }
+  }
+
+  /** Whether the score is enough, given the right key. */
+  private admitsScore(score: number): boolean {
+    return this.best.length < this.search.size || score >= this.best[this.best.length - 1].score;
   }
 
   private admits(rank: Rank): boolean {

@@ -1,5 +1,5 @@
 import { illegalArgument } from '#shared/errors/common.js';
-import { isObject, type Json, type JsonObject } from '#shared/json/json.js';
+import { asList, isObject, type Json, type JsonObject } from '#shared/json/json.js';
 import { ObjectReader } from '#shared/json/object-reader.js';
 import type { Analyzer } from '../../analysis/analyzer.js';
 import { analysisOf } from '../../analysis/index-analysis.js';
@@ -20,7 +20,7 @@ export class CompletionField implements FieldType, KeyOptions {
   /** Only the suggester reads its terms. */
   readonly searchable = false;
   readonly hasColumn = false;
-  readonly structured = { readsSpelling: false, index: this.index.bind(this) };
+  readonly structured = { readsSpelling: false, index: this.index.bind(this), plainValues: inputsOf };
   readonly searchAnalyzer: Analyzer;
   readonly keepsSeparators: boolean;
   readonly keepsHoles: boolean;
@@ -93,6 +93,10 @@ export class CompletionField implements FieldType, KeyOptions {
     if (entry.length > TERM_BYTES_MAX) throw illegalArgument(`a completion takes more than [${TERM_BYTES_MAX}] bytes`);
     sink.terms(this.name, BARE_TERMS).add(entry, entry.length, 0);
   }
+}
+
+function inputsOf({ input }: JsonObject): Json[] {
+  return asList(input);
 }
 
 function analyzerOf(name: string, { settings }: FieldParameters): Analyzer {

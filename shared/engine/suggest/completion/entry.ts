@@ -48,11 +48,17 @@ export function encodeEntry(context: Uint8Array, key: string, weight: number, te
   ]);
 }
 
-export function decodeEntry(term: Buffer, keyStart: number): { key: string; weight: number; text: string } {
+/** Without making an object of a term that may be too light. */
+export function weightOf(term: Uint8Array, keyStart: number): number {
+  let at = keyStart;
+  while (term[at] !== END) at++;
+  return (term[at + 1] << 24) | (term[at + 2] << 16) | (term[at + 3] << 8) | term[at + 4];
+}
+
+export function decodeEntry(term: Buffer, keyStart: number): { key: string; text: string } {
   const keyEnd = term.indexOf(END, keyStart);
   return {
     key: term.toString('utf8', keyStart, keyEnd),
-    weight: term.readUInt32BE(keyEnd + 1),
     text: term.toString('utf8', keyEnd + 1 + WEIGHT_BYTES),
   };
 }

@@ -1,5 +1,6 @@
 // The dictionary as a trie: which beginnings of keys answer to what was typed.
 import { type Automaton, DEAD, START } from '../../automaton/automaton.js';
+import { encodeCodePoint } from '../../automaton/intersect.js';
 import { compareBytes } from '../../encoding/byte-reader.js';
 import type { TermCursor } from '../../segment/terms/term-cursor.js';
 import { END } from './entry.js';
@@ -13,29 +14,33 @@ export interface KeyPrefix {
   readonly boost: number;
 }
 
-/** Gives the prefixes, among the keys that follow `base`, whose completions are wanted. It may move the cursor. */
-export type KeyMatcher = (cursor: TermCursor, base: Buffer) => Iterable<KeyPrefix>;
+export interface KeyMatcher {
+  readonly boostMax: number;
+  /** The prefixes, among the keys that follow `base`, whose completions are wanted. It may move the cursor. */
+  prefixes(cursor: TermCursor, base: Buffer): Iterable<KeyPrefix>;
+}
 
 export function exactly(key: string): KeyMatcher {
-  const prefixes = [{ bytes: Buffer.from(key), boost: 0 }];
-  return () => prefixes;
+  const only = [{ bytes: Buffer.from(key), boost: 0 }];
+  return { boostMax: 0, prefixes: () => only };
 }
 
 /** The shortest prefixes that an automaton accepts. The more one has in common with `typed`, the higher its boost. */
 export function acceptedBy(automaton: Automaton, typed: string, checkpoint: () => void): KeyMatcher {
   const typedBytes = Buffer.from(typed);
-  return function* (cursor, base) {
-    for (cursor.seek(base); startsWith(cursor, base);) {
-      checkpoint();
-      const term = cursor.term();
-      const key = term.toString('utf8', base.length, term.indexOf(END, base.length));
-      const { read, state } = follow(automaton, key);
-      const bytes = Buffer.from(read);
-      const isAccepted = state !== DEAD && automaton.accepts(state);
-      if (isAccepted) yield { bytes, boost: commonLength(bytes, typedBytes) };
-      // A key that ran out undecided may still be the start of others.
-      cursor.seek(Buffer.concat([base, bytes, isAccepted || state === DEAD ? BEYOND : Uint8Array.of(END + 1)]));
-    }
+  return {
+    boostMax: typedBytes.length,
+    *prefixes(cursor, base) {
+      for (cursor.seek(base); startsWith(cursor, base);) {
+        checkpoint();
+        const term = cursor.term();
+        const key = term.toString('utf8', base.length, term.indexOf(END, base.length));
+        const { read, isAccepted, next } = follow(automaton, key);
+        const bytes = Buffer.from(read);
+        if (isAccepted) yield { bytes, boost: commonLength(bytes, typedBytes) };
+        cursor.seek(Buffer.concat([base, bytes, next === undefined ? BEYOND : encodeCodePoint(next)]));
+      }
+    },
   };
 }
 
@@ -53,15 +58,22 @@ export function startsWith({ isDone, bytes, length }: TermCursor, prefix: Uint8A
   return !isDone && length >= prefix.length && compareBytes(bytes, 0, prefix.length, prefix, 0, prefix.length) === 0;
 }
 
-/** Reads a key until the automaton has decided. */
-function follow(automaton: Automaton, key: string): { read: string; state: number } {
-  let [read, state] = ['', START];
+/** Reads a key until the automaton has decided. `next` is the least character after `read` that is still worth trying. */
+function follow(automaton: Automaton, key: string): { read: string; isAccepted: boolean; next?: number } {
+  let [read, state, stuckAt] = ['', START, END];
   for (const character of key) {
-    if (state === DEAD || automaton.accepts(state)) break;
-    state = automaton.step(state, character.codePointAt(0) ?? 0);
+    if (automaton.accepts(state)) break;
+    const codePoint = character.codePointAt(0) ?? 0;
+    const following = automaton.step(state, codePoint);
+    if (following === DEAD) {
+      stuckAt = codePoint;
+      break;
+    }
+    state = following;
     read += character;
   }
-  return { read, state };
+  if (automaton.accepts(state)) return { read, isAccepted: true };
+  return { read, isAccepted: false, next: automaton.nextViable(state, stuckAt) };
 }
 
 function commonLength(a: Uint8Array, b: Uint8Array): number {
