@@ -24,7 +24,7 @@ export class BufferBudget {
 
   /** Resolves once a write may go ahead. */
   async room(): Promise<void> {
-    if (this.usedBytes <= this.limitBytes) return;
+    if (this.usedBytes <= this.limitBytes || this.usage.size === 0) return;
     const [largest] = [...this.usage].reduce((a, b) => (b[1] > a[1] ? b : a));
     await refreshQuietly(largest);
   }

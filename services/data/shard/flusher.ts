@@ -70,11 +70,11 @@ export class Flusher {
   }
 
   flushIfDue(): void {
-    if (this.isClosed || this.isFlushing) return;
+    if (this.isClosed || this.isFlushing || !this.isStale()) return;
     const logBytes = this.engine.log.bytesFrom(this.committed.seqNo + 1);
     if (logBytes > this.shard.settings().get(shardSettings.flushThresholdBytes) || this.deadShare() > DEAD_SHARE_MAX) {
       this.flushUnasked();
-    } else if (this.timer === undefined && this.isStale()) {
+    } else if (this.timer === undefined) {
       this.timer = this.shard.runtime.clock.after(FLUSH_INTERVAL_MS, () => this.flushUnasked());
     }
   }
