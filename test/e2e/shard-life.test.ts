@@ -76,6 +76,22 @@ it('flushes when its translog outgrows the threshold', async () => {
   await eventually(async () => expect(await stats()).toMatchObject(flushed));
 });
 
+it('flushes once for a write when the threshold is below zero', async () => {
+  await create({ 'translog.flush_threshold_size': -1 });
+  await write(0, 1);
+  await eventually(async () => expect(await stats()).toMatchObject({ flush: { total: 1, periodic: 1 } }));
+});
+
+it('has a bulk send again the updates that would make its translog entry too large', async () => {
+  await create();
+  await http.ok('PUT', '/logs/_doc/0', { noise: 'x'.repeat(16 << 20) });
+  const updates = Array.from({ length: 10 }, (_, step) => [{ update: { _id: '0' } }, { doc: { step } }]);
+  const { items } = await http.ok('POST', '/logs/_bulk', [...updates.flat(), { index: {} }, {}]);
+  const statuses = items.map((item) => (item.update ?? item.index).status);
+  expect(statuses).toEqual([...Array(8).fill(200), 429, 429, 201]);
+  expect(await http.ok('GET', '/logs/_source/0?_source_includes=step')).toEqual({ step: 7 });
+});
+
 it('merges small segments in the background, and keeps their order', async () => {
   await create({ 'merge.scheduler.max_thread_count': 2 });
   const ids = Array.from({ length: 20 }, (_, id) => String(id));

@@ -11,7 +11,10 @@ import type { ShardContext } from '../shard/shard-context.js';
 import type { VersionedDocument } from '../workers/jobs/lookups.js';
 import { conflictOf, nextVersion, resultOf, versionConflict } from './decide.js';
 import { prepare, type Prepared } from './prepare.js';
-import { type ResolvedItem, resolveUpdates, returnedSource } from './updates.js';
+import { postponed, type ResolvedItem, resolveUpdates, returnedSource } from './updates.js';
+
+/** A small update writes a whole document, and an entry must fit in memory and in a call to a replica. */
+const ENTRY_BYTES_MAX = 128 << 20;
 
 interface Written extends CurrentVersion {
   readonly item: WriteItem;
@@ -29,6 +32,7 @@ export class EntryBuilder {
   private readonly written = new Map<string, Written>();
   private schemaKey: string | undefined;
   private decidedCount = 0;
+  private sizeBytes = 0;
 
   constructor(
     private readonly shard: ShardContext,
@@ -40,15 +44,14 @@ export class EntryBuilder {
   }
 
   async addRunWithUpdates(items: readonly WriteItem[]): Promise<void> {
-    const updates = items.filter(({ action }) => action === Action.UPDATE);
-    const stored = await this.engine.index.documents(updates.map(idOf), true);
-    const found = new Map<WriteItem, VersionedDocument>();
-    updates.forEach((item, i) => {
-      const own = this.written.get(idOf(item));
-      const current = own === undefined ? stored[i] : documentOf(own);
-      if (current !== undefined) found.set(item, current);
+    let roomBytes = ENTRY_BYTES_MAX - this.sizeBytes;
+    const found = await this.currentDocuments(roomBytes > 0 ? items.filter(isUpdate) : []);
+    const admitted = items.map((item) => {
+      if (isUpdate(item) && roomBytes <= 0) return postponed(item, ENTRY_BYTES_MAX);
+      roomBytes -= found.get(item)?.source.length ?? 0;
+      return item;
     });
-    const resolved = await resolveUpdates(this.shard, items, found);
+    const resolved = await resolveUpdates(this.shard, admitted, found);
     await this.addRun(resolved, prepare(this.shard, resolved), false);
   }
 
@@ -73,7 +76,19 @@ export class EntryBuilder {
       schema: schema.key === this.schemaKey ? undefined : schema,
     });
     this.analyzed.push(analyzed);
+    this.sizeBytes += documents.length;
     this.schemaKey = schema.key;
+  }
+
+  private async currentDocuments(updates: readonly WriteItem[]): Promise<Map<WriteItem, VersionedDocument>> {
+    const stored = await this.engine.index.documents(updates.map(idOf), true);
+    const found = new Map<WriteItem, VersionedDocument>();
+    updates.forEach((item, i) => {
+      const own = this.written.get(idOf(item));
+      const current = own === undefined ? stored[i] : documentOf(own);
+      if (current !== undefined) found.set(item, current);
+    });
+    return found;
   }
 
   private decide(operations: ByteWriter, slot: number, item: WriteItem, current: CurrentVersion | undefined): void {
@@ -102,10 +117,15 @@ export class EntryBuilder {
 
   private report(slot: number, outcome: Partial<ItemOutcome>): void {
     this.outcome.items.push({ ...NO_OUTCOME, ...outcome, slot: this.decidedCount + slot });
+    this.sizeBytes += outcome.source?.length ?? 0;
   }
 }
 
 const NO_OUTCOME = ItemOutcome.create();
+
+function isUpdate({ action }: WriteItem): boolean {
+  return action === Action.UPDATE;
+}
 
 function idOf({ id }: WriteItem): string {
   return id ?? '';

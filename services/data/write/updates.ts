@@ -2,6 +2,7 @@
 import { ItemOutcome } from '#proto/internal/data.js';
 import { Action, type WriteItem, WriteResult } from '#proto/v1/documents.js';
 import { asBuffer } from '#shared/engine/encoding/byte-reader.js';
+import { rejected } from '#shared/errors/common.js';
 import { toFailure } from '#shared/errors/error.js';
 import { filterSource } from '#shared/json/path-filter.js';
 import type { ShardContext } from '../shard/shard-context.js';
@@ -10,6 +11,8 @@ import type { Patch, Patched } from '../workers/jobs/update.js';
 import { conflictOf, documentError, versionConflict } from './decide.js';
 
 const NO_SOURCE = Buffer.alloc(0);
+/** A run's documents are all read before their size is known. */
+const RUN_UPDATES_MAX = 256;
 /** The numbers that Elasticsearch gives a document which a script chose not to create. */
 const NEVER_WRITTEN = { result: WriteResult.NOOP, version: -1, seqNo: -2, primaryTerm: 0 };
 
@@ -22,37 +25,51 @@ export interface ResolvedItem extends WriteItem {
 export function splitIntoRuns(items: readonly WriteItem[]): WriteItem[][] {
   const runs: WriteItem[][] = [[]];
   const seen = new Set<string | undefined>();
+  let updateCount = 0;
   for (const item of items) {
-    if (item.action === Action.UPDATE && seen.has(item.id)) {
+    const isUpdate = item.action === Action.UPDATE;
+    if (isUpdate && (seen.has(item.id) || updateCount === RUN_UPDATES_MAX)) {
       runs.push([]);
       seen.clear();
+      updateCount = 0;
     }
+    if (isUpdate) updateCount++;
     runs[runs.length - 1].push(item);
     seen.add(item.id);
   }
   return runs;
 }
 
-/** `found` has the current document of each update that has one. */
+/** For an update that its request has no room for. */
+export function postponed(item: WriteItem, bytesMax: number): ResolvedItem {
+  const reason = `the request has written [${bytesMax}] bytes of whole documents to this shard: send this update again`;
+  return settled(item, { failure: toFailure(rejected(reason)) });
+}
+
+/** `found` has the current document of each update that has one. Items that have an outcome are left as they are. */
 export async function resolveUpdates(
   shard: ShardContext,
-  items: readonly WriteItem[],
+  items: readonly ResolvedItem[],
   found: ReadonlyMap<WriteItem, VersionedDocument>,
 ): Promise<ResolvedItem[]> {
   const patches = new Map<WriteItem, Patch>();
   for (const item of items) {
-    const patch = item.action === Action.UPDATE ? patchOf(shard, item, found.get(item)) : undefined;
+    const patch = isUnresolved(item) ? patchOf(shard, item, found.get(item)) : undefined;
     if (patch !== undefined) patches.set(item, patch);
   }
   const results = patches.size === 0 ? [] : await shard.workers.run('update', [...patches.values()], {});
   const patched = new Map([...patches.keys()].map((item, i) => [item, results[i]]));
   return items.map((item) => {
-    if (item.action !== Action.UPDATE) return item;
+    if (!isUnresolved(item)) return item;
     const current = found.get(item);
     return current === undefined
       ? upsert(shard, item, patched.get(item))
       : change(shard, item, current, patched.get(item) as Patched);
   });
+}
+
+function isUnresolved({ action, outcome }: ResolvedItem): boolean {
+  return action === Action.UPDATE && outcome === undefined;
 }
 
 /** Undefined if there is nothing to change: the document is missing, and no script is to run on the upsert. */
