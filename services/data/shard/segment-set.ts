@@ -2,6 +2,7 @@ import type { SegmentSize } from '#shared/engine/indexing/build-segment.js';
 import { shardNotAvailable } from '#shared/errors/common.js';
 import { hasType } from '#shared/errors/error.js';
 import { Serial } from '#shared/runtime/serial.js';
+import { LostFileError } from '../store/segment-store.js';
 import type { JobInput, JobName, JobOutput } from '../workers/jobs.js';
 import type { JobOptions } from '../workers/workers.js';
 import { type ShardContext, shardName } from './shard-context.js';
@@ -33,7 +34,7 @@ export class SegmentSet {
     return this.current.acquire();
   }
 
-  /** Runs a job on a snapshot, and releases that. Damage that the job meets takes the copy out of service. */
+  /** Runs a job on a snapshot, and releases that. Damage or loss that the job meets takes the copy out of service. */
   async run<Name extends JobName>(
     name: Name,
     input: JobInput<Name>,
@@ -43,7 +44,7 @@ export class SegmentSet {
     try {
       return await this.shard.workers.run(name, input, { ...options, segments: snapshot });
     } catch (error) {
-      if (hasType(error, 'corrupt_index_exception')) this.shard.fail(error);
+      if (error instanceof LostFileError || hasType(error, 'corrupt_index_exception')) this.shard.fail(error);
       throw error;
     } finally {
       snapshot.release();

@@ -2,7 +2,7 @@ import { splitPages } from '#shared/engine/segment/file/pages.js';
 import type { Runtime, Timer } from '#shared/runtime/runtime.js';
 import { Serial } from '#shared/runtime/serial.js';
 import { PageDatabase } from './page-database.js';
-import type { SegmentFile, SegmentStore } from './segment-store.js';
+import { LostFileError, type SegmentFile, type SegmentStore } from './segment-store.js';
 
 /** Most segments are merged away within seconds. Those that fit these bounds never reach the disk. */
 const YOUNG_FILE_BYTES_MAX = 16 << 20;
@@ -111,10 +111,8 @@ export class RocksStore implements SegmentStore {
     draft.young = undefined;
   }
 
-  /** The translog still has the file's documents, so the shard gets them back by opening again. */
   private checkWhole(id: number, { epoch }: Draft): void {
-    if (epoch !== this.database.epoch)
-      throw new Error(`segment file [${id}] was lost when a write to the store failed`);
+    if (epoch !== this.database.epoch) throw new LostFileError(id);
   }
 
   private async reclaim(): Promise<void> {

@@ -12,7 +12,7 @@ export interface SegmentStore {
   create(): number;
   /** Whole pages, but at the end of the file. One call at a time for a file. */
   append(id: number, pages: Uint8Array): Promise<void>;
-  /** Fails with `corrupt_index_exception` if a page is damaged or missing. */
+  /** Fails with `corrupt_index_exception` if a page is damaged or missing, or with a `LostFileError`. */
   read(file: SegmentFile, firstPage: number, count: number): Promise<Uint8Array[]>;
   /** Once it resolves, the files survive a power cut. */
   persist(ids: readonly number[]): Promise<void>;
@@ -27,6 +27,13 @@ export interface DiskSpace {
   usage(): Promise<Omit<DiskUsageResponse, 'shardBytes'>>;
   /** Whether `bytes` more can be written and leave enough to go on working. If so, they count as taken. */
   claim(bytes: number): boolean;
+}
+
+/** A file that was not durable yet is gone. The translog has its documents, so its shard gets them back by reopening. */
+export class LostFileError extends PleiadError {
+  constructor(id: number) {
+    super(503, 'shard_not_available_exception', `segment file [${id}] was lost when a write to the store failed`);
+  }
 }
 
 export function diskFull(what: string): PleiadError {
