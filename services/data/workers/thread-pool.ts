@@ -10,12 +10,17 @@ export interface PoolSize {
   readonly queueMax: number;
 }
 
+interface QueuedJob {
+  readonly job: Job;
+  unsubscribe?: () => void;
+}
+
 /** Threads for one kind of work, started as they are needed. */
 export class ThreadPool {
   readonly threads = new Set<WorkerThread>();
   /** The one that worked last is taken first: its code is the warmest. */
   private idle: WorkerThread[] = [];
-  private readonly queue: Job[] = [];
+  private readonly queue: QueuedJob[] = [];
   private readonly freeWorkspaces: number[];
   private rejected = 0;
   private completed = 0;
@@ -36,8 +41,11 @@ export class ThreadPool {
       this.rejected++;
       return job.reject(rejected(`the queue of thread pool [${this.size.name}] is full, at [${this.size.queueMax}]`));
     }
-    this.queue.push(job);
+    const queued: QueuedJob = { job };
+    this.queue.push(queued);
     this.dispatch();
+    // A shard that is closing waits for its merges, and must not wait for those of other shards that are ahead of them.
+    if (this.queue.length > 0) queued.unsubscribe = job.options.cancellation?.onCancel(() => this.withdraw(queued));
   }
 
   stats(): ThreadPoolStats {
@@ -54,16 +62,27 @@ export class ThreadPool {
 
   async stop(): Promise<void> {
     this.isStopped = true;
-    for (const job of this.queue.splice(0)) this.submit(job);
+    while (this.queue.length > 0) this.submit(this.takeNext());
     await Promise.all([...this.threads].map((thread) => thread.stop()));
   }
 
   private dispatch(): void {
     while (this.queue.length > 0 && this.idle.length + this.freeWorkspaces.length > 0) {
-      const job = this.queue.shift() as Job;
+      const job = this.takeNext();
       if (job.options.cancellation?.cancelled) job.reject(cancelled());
       else (this.idle.pop() ?? this.spawn()).start(job);
     }
+  }
+
+  private takeNext(): Job {
+    const { job, unsubscribe } = this.queue.shift() as QueuedJob;
+    unsubscribe?.();
+    return job;
+  }
+
+  private withdraw(queued: QueuedJob): void {
+    this.queue.splice(this.queue.indexOf(queued), 1);
+    queued.job.reject(cancelled());
   }
 
   private spawn(): WorkerThread {
