@@ -27,10 +27,12 @@ const ESCAPES = new Map<string, Escape>([
 export function parseTemplate(source: string): readonly Tag[] {
   if (Buffer.byteLength(source) > SOURCE_BYTES_MAX)
     throw illegalArgument(`a template has at most [${SOURCE_BYTES_MAX}] bytes`);
-  const { Writer } = createRequire(import.meta.url)('mustache') as typeof import('mustache');
+  const { Writer } = createRequire(import.meta.url)('mustache') as {
+    Writer: new () => { parse(source: string): Tag[] };
+  };
   try {
     // A writer of its own, since each keeps all that it has parsed.
-    return new Writer().parse(source) as Tag[];
+    return new Writer().parse(source);
   } catch (error) {
     throw templateError((error as Error).message);
   }

@@ -9,7 +9,8 @@ import { Long, Native, type Value } from '../values/value.js';
 import type { Classes } from './statics.js';
 import { instantAt } from './time.js';
 
-const STEPS_PER_FORMAT = 200;
+/** Enough to compile the pattern, which may be needed each time. */
+const STEPS_PER_FORMAT = 5000;
 
 class JavaDate extends Native {
   constructor(private readonly timeMs: number) {

@@ -5,7 +5,7 @@ import { charged, toText } from '../values/text.js';
 import { exactly, isNumber, Long, LONG, rankOf, type Value } from '../values/value.js';
 
 const SPECIFIER = /%(?:(\d{1,3})\$)?([-+0,]{0,4})(\d{0,4})(?:\.(\d\d?))?(.?)/g;
-const STEPS_PER_DECIMAL_FORMAT = 500;
+const STEPS_PER_DECIMAL_FORMAT = 2000;
 
 /** `String.format`, for `%s`, `%b`, `%d`, `%x`, `%f`, `%n` and `%%`. */
 export function format(pattern: string, args: readonly Value[]): string {

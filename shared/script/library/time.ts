@@ -14,7 +14,7 @@ import type { Classes, Statics } from './statics.js';
 import { LONG_RESULTS, TIME_MEMBERS } from './time-classes.js';
 
 /** About what a call of js-joda costs. */
-const STEPS_PER_CALL = 100;
+const STEPS_PER_CALL = 500;
 const BYTES_PER_CALL = 128;
 const TEXT_CHARS_MAX = 1000;
 
