@@ -60,6 +60,12 @@ it('gives inner hits through several levels', async () => {
   ]);
 });
 
+it('gives no inner hits for what is excluded', async () => {
+  const answered = { has_child: { type: 'answer', query: ALL, inner_hits: {} } };
+  const { hits } = await search({ query: { bool: { filter: { term: { link: 'question' } }, must_not: answered } } });
+  expect(hits.hits.map((hit) => [hit._id, hit.inner_hits])).toEqual([['q3', undefined]]);
+});
+
 it('aggregates relatives, and merges top hits across shards', async () => {
   const top = { top_hits: { from: 1, size: 2, sort: { n: 'desc' } } };
   const answers = { children: { type: 'answer' }, aggs: { top, asked: { parent: { type: 'answer' } } } };

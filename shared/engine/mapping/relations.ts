@@ -1,7 +1,7 @@
 import { illegalArgument } from '#shared/errors/common.js';
 import type { Settings } from '#shared/settings/setting.js';
 import { mappingSettings } from './settings.js';
-import { descendants, type FieldNode, type ObjectNode } from './tree.js';
+import { descendants, type FieldNode, type MappingNode, type ObjectNode } from './tree.js';
 import { JoinField } from './types/join.js';
 
 /** How a mapping ties documents together: by nesting them, or by a join field. */
@@ -42,14 +42,19 @@ export function isBelow(name: string, path: string): boolean {
 export function checkRelations(before: ObjectNode, after: ObjectNode, settings: Settings): void {
   const nodes = [...descendants(after)];
   const relations = new Relations(after);
-  checkNestedCount(nodes.filter(({ path }) => relations.isNested(path)).length, settings);
+  checkNestedCount(nodes, settings);
   for (const node of nodes) if (node.kind === 'field') checkField(node, relations);
   new Relations(before).join?.checkSuccessor(relations.join);
 }
 
-function checkNestedCount(count: number, settings: Settings): void {
+export function checkNestedCount(nodes: readonly MappingNode[], settings: Settings): void {
+  const count = nodes.filter(isNestedNode).length;
   const limit = settings.get(mappingSettings.nestedFieldsMax);
   if (count > limit) throw illegalArgument(`Limit of nested fields [${limit}] has been exceeded`);
+}
+
+export function isNestedNode(node: MappingNode): boolean {
+  return node.kind === 'object' && node.nested !== undefined;
 }
 
 function checkField({ path, field, copyTo, multiFields }: FieldNode, relations: Relations): void {

@@ -107,12 +107,13 @@ export class QueryContext {
 
   /** For a part of a query that says what is not wanted. */
   unnoted<Result>(parse: () => Result): Result {
-    const { notes } = this;
-    this.notes = undefined;
+    const { notes, innerHits } = this;
+    this.notes = this.innerHits = undefined;
     try {
       return parse();
     } finally {
       this.notes = notes;
+      this.innerHits = innerHits;
     }
   }
 

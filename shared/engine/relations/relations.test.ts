@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { aggregate } from '../aggregation/testing/aggregate.js';
+import { BatchAnalyzer } from '../indexing/batch-analyzer.js';
 import { MemoryIndex } from '../testing/memory-index.js';
 import { hitsOf, scoreExhaustively } from '../testing/search.js';
 
@@ -157,6 +158,17 @@ describe('a nested mapping', () => {
     const index = new MemoryIndex(mappingOf(outer, inner)).addSegment([{ a: { b: { k: 'x' } } }]);
     const query = { term: { 'a.b.k': 'x' } };
     expect([query, nested('a', query)].map((query) => hitsOf(index, { query }).length)).toEqual([root, parent]);
+  });
+
+  it('refuses only the document that would add one nested field too many', () => {
+    const { mapping } = new MemoryIndex({
+      dynamic_templates: [{ all: { match_mapping_type: 'object', mapping: { type: 'nested' } } }],
+    });
+    const batch = new BatchAnalyzer(mapping);
+    const add = (name) => batch.add(name, undefined, Buffer.from(JSON.stringify({ [name]: {} })));
+    for (let i = 0; i < 50; i++) add(`n${i}`);
+    expect(() => add('more')).toThrow('Limit of nested fields [50]');
+    expect(Object.keys(batch.newFields().properties)).toHaveLength(50);
   });
 
   it('copies to the document that holds the target', () => {

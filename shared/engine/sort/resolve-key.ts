@@ -29,7 +29,10 @@ export function resolveKey(spec: SortSpec, context: QueryContext): SortKey {
     case '_shard_doc':
       return docKey(spec.descending, (context.shard.place ?? 0) * 2 ** 32);
     case ID:
-      return textKey(spec.descending, ({ segment }, doc) => segment.stored().document(doc).id);
+      return textKey(
+        spec.descending,
+        ({ segment }, doc) => segment.stored().document(segment.nesting?.rootOf(doc) ?? doc).id,
+      );
     case INDEX:
       return textKey(spec.descending, () => context.shard.index);
     default:

@@ -5,6 +5,7 @@ import { readNode } from '../definition/read-node.js';
 import { nodeToJson } from '../definition/to-json.js';
 import { checkFieldCount, checkPath } from '../limits.js';
 import type { MappingAdditions } from '../mapping.js';
+import { checkNestedCount, isNestedNode } from '../relations.js';
 import { childPath, descendants, type MappingNode, type MappingTree, type ObjectNode } from '../tree.js';
 import { dynamicDefinition } from './dynamic-field.js';
 
@@ -44,6 +45,10 @@ export class Additions implements MappingAdditions {
     const nodeCount = (this.log.at(-1)?.nodeCount ?? this.mappedNodeCount) + added.length;
     checkFieldCount(nodeCount, this.settings);
     for (const each of added) checkPath(each, this.settings);
+    if (added.some(isNestedNode)) {
+      const earlier = this.log.flatMap((addition) => [addition.node, ...descendants(addition.node)]);
+      checkNestedCount([...descendants(this.tree.root), ...earlier, ...added], this.settings);
+    }
 
     this.log.push({ parent, name, node, nodeCount });
     this.byParent.set(parent, (this.byParent.get(parent) ?? new Map<string, MappingNode>()).set(name, node));
