@@ -110,6 +110,17 @@ describe('a point in time', () => {
     expect((await http.request('POST', '/_search', { pit: { id } })).status).toBe(404);
   });
 
+  it('outlasts the move of its shard', async () => {
+    await fill('moved', 1);
+    const { id } = await http.ok('POST', '/moved/_pit?keep_alive=1m');
+    const homes = async () => (await http.ok('GET', '/_cat/shards/moved?format=json')).map(({ node }) => node);
+    const [home] = await homes();
+    await http.ok('PUT', '/moved/_settings', { 'routing.allocation.exclude._name': home });
+    await eventually(async () => expect(await homes()).toEqual([home === 'a' ? 'b' : 'a']));
+    expect(idsOf(await other.ok('POST', '/_search', { pit: { id }, sort: 'n', size: COUNT }))).toEqual(everyId);
+    await http.ok('DELETE', '/_pit', { id });
+  });
+
   it('ends with its index', async () => {
     await http.ok('PUT', '/doomed');
     const { pit_id: id } = await http.ok('POST', '/doomed/_search/point_in_time?keep_alive=1m');

@@ -17,10 +17,12 @@ import { CONCURRENT_SHARDS_MAX } from './plan.js';
 const FORMAT_VERSION = 1;
 const NAMES = { [ContextKind.SCROLL]: 'scroll', [ContextKind.POINT_IN_TIME]: 'point in time' };
 
+type Kind = ContextKind.SCROLL | ContextKind.POINT_IN_TIME;
+
 export type Held = HeldShard & { readonly shard: ShardId };
 
 export interface Opening {
-  readonly kind: ContextKind;
+  readonly kind: Kind;
   readonly shards: readonly ShardId[];
   readonly preference: Preference;
   readonly keepAliveMs: number;
@@ -31,7 +33,7 @@ export function encodeId(search: Partial<HeldSearch>): string {
   return Buffer.from(bytes).toString('base64url');
 }
 
-export function decodeId(id: string, kind: ContextKind): Omit<HeldSearch, 'shards'> & { shards: Held[] } {
+export function decodeId(id: string, kind: Kind): Omit<HeldSearch, 'shards'> & { shards: Held[] } {
   const malformed = (): Error => illegalArgument(`Cannot parse ${NAMES[kind]} id`);
   let search: HeldSearch;
   try {
@@ -82,7 +84,7 @@ export async function openContexts(
 export async function closeSearches(
   context: CoordinatorContext,
   reader: ShardReader,
-  kind: ContextKind,
+  kind: Kind,
   { ids, all }: CloseSearchesRequest,
 ): Promise<CloseSearchesResponse> {
   if (ids.length === 0 && !all) throw validationFailed(`no ${NAMES[kind]} ids specified`);
@@ -94,7 +96,7 @@ export async function closeSearches(
 export async function releaseContexts(
   { view }: CoordinatorContext,
   reader: ShardReader,
-  kind: ContextKind,
+  kind: Kind,
   held: readonly Held[] | 'all',
 ): Promise<CloseSearchesResponse> {
   const requestFor = (nodeId: string): ReleaseContextsRequest => ({

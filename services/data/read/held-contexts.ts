@@ -1,7 +1,7 @@
 import { ContextKind, type RankedDoc, type ReleaseContextsRequest } from '#proto/internal/data.js';
 import { groupOf } from '#shared/cluster/shards.js';
 import { clusterSettings } from '#shared/cluster/state.js';
-import { rejected } from '#shared/errors/common.js';
+import { illegalArgument, rejected } from '#shared/errors/common.js';
 import { searchSettings } from '#shared/settings/search-settings.js';
 import type { DataContext } from '../context.js';
 import type { LocalShard } from '../shard/local-shard.js';
@@ -29,9 +29,15 @@ const KINDS = {
   [ContextKind.POINT_IN_TIME]: { name: 'point in time', limit: searchSettings.pointsInTimeMax, meter: 'pointsInTime' },
 } as const;
 
+type Kind = keyof typeof KINDS;
+
+function checkKind(kind: ContextKind): asserts kind is Kind {
+  if (kind === ContextKind.UNSPECIFIED) throw illegalArgument('a search context needs a kind');
+}
+
 /** The snapshots that this node holds for scrolls and points in time. They outlast their copy's move to another node. */
 export class HeldContexts {
-  private readonly byKind: Record<ContextKind, OpenContexts<HeldContext>>;
+  private readonly byKind: Record<Kind, OpenContexts<HeldContext>>;
 
   constructor(private readonly node: Pick<DataContext, 'runtime' | 'view'>) {
     const contexts = (): OpenContexts<HeldContext> => new OpenContexts(node.runtime, (held) => held.endMeasure());
@@ -39,6 +45,7 @@ export class HeldContexts {
   }
 
   open(shard: LocalShard, kind: ContextKind, keepAliveMs: number): string {
+    checkKind(kind);
     const { name, limit, meter } = KINDS[kind];
     const most = clusterSettings(this.node.view.state).get(limit);
     if (this.byKind[kind].size >= most) {
@@ -67,6 +74,7 @@ export class HeldContexts {
 
   /** Returns how many there were. */
   release({ kind, ids, all }: ReleaseContextsRequest): number {
+    checkKind(kind);
     const contexts = this.byKind[kind];
     return all ? contexts.releaseWhere(() => true) : ids.filter((id) => contexts.release(id)).length;
   }

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import type { ShardQueryResponse } from '#proto/internal/data.js';
 import type { LocalShard } from '../shard/local-shard.js';
@@ -58,7 +57,7 @@ export class RequestCache {
     const response = await run();
     const current = this.shards.get(shard);
     if (response.timedOut || current?.version !== version) return response;
-    const entry = { shard, response, bytes: sizeOf(response) };
+    const entry = { shard, response, bytes: key.length + sizeOf(response) };
     this.entries.set(key, entry);
     if (this.entries.has(key)) {
       current.keys.add(key);
@@ -80,8 +79,7 @@ export class RequestCache {
 
 /** Everything that the search is given, but for the time. */
 function keyOf(version: string, input: SearchInput): string {
-  const timeless = JSON.stringify({ ...input, nowMs: undefined, receivedMs: undefined });
-  return `${version} ${createHash('sha256').update(timeless).digest('base64')}`;
+  return `${version} ${JSON.stringify({ ...input, nowMs: undefined, receivedMs: undefined })}`;
 }
 
 function sizeOf(response: ShardQueryResponse): number {

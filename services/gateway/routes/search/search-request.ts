@@ -1,16 +1,10 @@
 import type { SearchRequest } from '#proto/v1/search.js';
-import { illegalArgument } from '#shared/errors/common.js';
 import { checkInt32 } from '../../dialect/int32.js';
 import { readIndexSelector } from '../../dialect/index-selector.js';
 import type { Params } from '../../route.js';
 
-/** Parameters that Elasticsearch knows. Their refusal says that they are no misspelling. */
-const UNSUPPORTED_PARAMS = [];
-
 /** Adds what the URL says about where to search. */
 export function readSearchRequest(params: Params, body: string): SearchRequest {
-  const unsupported = UNSUPPORTED_PARAMS.find((name) => params.string(name) !== undefined);
-  if (unsupported !== undefined) throw unsupportedParam(unsupported);
   // No index is throttled, so either value is honoured.
   params.boolean('ignore_throttled');
   return {
@@ -36,8 +30,4 @@ export function readSearchOptions(params: Params): Partial<SearchRequest> {
     preFilterShardSize: count('pre_filter_shard_size'),
     batchedReduceSize: count('batched_reduce_size'),
   };
-}
-
-function unsupportedParam(name: string): Error {
-  return illegalArgument(`the [${name}] parameter is not supported`);
 }
