@@ -3,7 +3,6 @@ import { illegalArgument } from '#shared/errors/common.js';
 import { PleiadError } from '#shared/errors/error.js';
 import { asList, isScalar, type Json } from '#shared/json/json.js';
 import { setMember } from '#shared/json/members.js';
-import type { FieldType } from '../mapping/field-type.js';
 import { plainPresenter } from '../mapping/types/presenter.js';
 import type { SearchableShard } from '../query/context.js';
 import { ID, INDEX, ROUTING } from '../segment/metadata-fields.js';

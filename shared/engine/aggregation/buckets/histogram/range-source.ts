@@ -33,7 +33,6 @@ export function rangeSource(axis: Axis, context: CollectContext): NumberSource |
         shard.checkpoint();
         const [lower, upper] = read(terms.termAt(ranges.at(i)));
         const [from, to] = [Math.max(lower, min), Math.min(upper, max)];
-        if (from > to) continue;
         for (const key of keysBetween(from, to, axis)) if (key > given) out.add(axis.valueIn((given = key)));
       }
     };
