@@ -170,6 +170,7 @@ describe('a fault', () => {
     ['Math.nope(1)', 'compile error', 4, 'illegal_argument_exception'],
     ['1 + 2147483648', 'compile error', 4, 'illegal_argument_exception'],
     ["'a' =~ /(?=a)/", 'compile error', 7, 'illegal_argument_exception'],
+    ['while (true) {}', 'compile error', 0, 'illegal_argument_exception'],
     ['1 /* open', 'compile error', 2, 'illegal_argument_exception'],
     ['params.n / 0', 'runtime error', 9, 'arithmetic_exception'],
     ['params.none.size()', 'runtime error', 11, 'null_pointer_exception'],
@@ -208,8 +209,8 @@ describe('a fault', () => {
 
 describe('a runaway script', () => {
   it.each([
-    ['while (true) {}', /maximum number of statements/],
-    ['try { for (;;) {} } catch (Exception e) { return 1 }', /maximum number of statements/],
+    ['while (true) { int i }', /maximum number of statements/],
+    ['try { for (;;) { int i } } catch (Exception e) { return 1 }', /maximum number of statements/],
     ["String s = 'x'; while (true) s += s", /allocated more than/],
     ['def l = [1]; while (true) l.addAll(l)', /allocated more than/],
     ['new int[100000][100000]', /allocated more than/],
@@ -224,7 +225,7 @@ describe('a runaway script', () => {
   it('cannot be one that backtracks', () => expect(run(`'${'a'.repeat(200)}' ==~ /(a+)+b/`)).toBe('false'));
 
   it.each([
-    'try { while (true) {} } catch (Exception e) {}',
+    'try { while (true) { int i } } catch (Exception e) {}',
     'int f(int n) { n == 0 ? 0 : f(n - 1) + f(n - 1) } f(100)',
   ])('is stopped by its checkpoint: %s', (source) => {
     const cancelled = new Error('cancelled');

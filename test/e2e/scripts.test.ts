@@ -97,7 +97,7 @@ describe('a runaway script', () => {
 
   it('meets its limit', async () => {
     const { status, body } = await http.request('POST', '/numbers/_search', {
-      query: { script: { script: 'while (true) {}' } },
+      query: { script: { script: 'while (true) { int i }' } },
     });
     expect([status, body.error.failed_shards[0].reason.caused_by.type]).toEqual([400, 'painless_error']);
   });

@@ -119,6 +119,9 @@ function compileRound({ body, at }: Of<Statement, 'loop' | 'each'>, scope: Scope
 }
 
 function compileLoop(node: Of<Statement, 'loop'>, scope: Scope): Execute {
+  const isEndless = node.test === undefined || (node.test.kind === 'literal' && node.test.value === true);
+  if (isEndless && node.body.kind === 'block' && node.body.body.length === 0)
+    throw new SyntaxFault('no paths escape from the loop', node.at);
   const start = node.start && compileStatement(node.start, scope);
   const { weight } = scope;
   const test = node.test === undefined ? () => true : compileTest(node.test, scope);
