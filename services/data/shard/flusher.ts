@@ -1,5 +1,6 @@
 import type { Commit } from '#proto/internal/storage.js';
 import { shardNotAvailable } from '#shared/errors/common.js';
+import { hasType } from '#shared/errors/error.js';
 import type { Timer } from '#shared/runtime/runtime.js';
 import { deferred, Serial } from '#shared/runtime/serial.js';
 import { shardSettings } from '#shared/settings/shard-settings.js';
@@ -82,7 +83,7 @@ export class Flusher {
   /** The last commit, whose files the caller must release. */
   holdCommit(): Promise<Commit> {
     return this.serial.run(async () => {
-      const commit = this.isClosed ? undefined : await this.folder.readCommit();
+      const commit = this.isClosed ? undefined : await this.intactCommit();
       if (commit === undefined) throw shardNotAvailable(`${shardName(this.shard.id)} is closed`);
       this.shard.holds.hold(commit.segments.map(({ file }) => file));
       return commit;
@@ -93,6 +94,19 @@ export class Flusher {
     this.isClosed = true;
     this.timer?.cancel();
     return this.serial.run(() => {});
+  }
+
+  /** An open copy has in memory all that its commit says, so it replaces one that is damaged. */
+  private async intactCommit(): Promise<Commit | undefined> {
+    try {
+      const commit = await this.folder.readCommit();
+      if (commit !== undefined) return commit;
+    } catch (error) {
+      if (!hasType(error, 'corrupt_index_exception')) throw error;
+    }
+    this.shard.runtime.log.warn(`the commit of ${shardName(this.shard.id)} is damaged, and will be written anew`);
+    await this.commit(CHECKPOINT_WAIT_MS);
+    return this.folder.readCommit();
   }
 
   private flushUnasked(): void {
