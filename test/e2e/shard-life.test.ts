@@ -124,6 +124,16 @@ it('has every acknowledged write and delete after a kill', async () => {
   expect([await count(), (await http.ok('GET', '/logs/_doc/7'))._version]).toEqual([14, 2]);
 });
 
+it('does not wait out a sync interval that has been shortened', async () => {
+  await create({ 'translog.durability': 'async', 'translog.sync_interval': '1h' });
+  await write(0, 1);
+  await http.ok('PUT', '/logs/_settings', { 'translog.sync_interval': '100ms' });
+  await eventually(async () => {
+    const { indices } = await http.ok('GET', '/logs/_stats?level=shards');
+    expect(indices.logs.shards[0][0].seq_no.global_checkpoint).toBe(0);
+  });
+});
+
 it('syncs an asynchronous translog by its interval', async () => {
   await create({ 'translog.durability': 'async', 'translog.sync_interval': '100ms' });
   await write(0, 10);

@@ -162,7 +162,7 @@ export class Link {
   private async send(mustSync: boolean): Promise<void> {
     const { maxSeqNo, syncedSeqNo } = this.progress as Progress;
     const isBehind = maxSeqNo < this.engine.log.maxSeqNo;
-    const entries = isBehind ? await this.ownRead(this.owner.entriesFrom(maxSeqNo + 1, APPEND_BYTES_MAX)) : [];
+    const entries = isBehind ? await this.owner.entriesFrom(maxSeqNo + 1, APPEND_BYTES_MAX) : [];
     const globalCheckpoint = this.engine.globalCheckpoint.value;
     const request = {
       entries: entries.map(({ bytes }) => asBuffer(bytes)),

@@ -30,7 +30,8 @@ export class ReplicationGroup implements LinkOwner, FlushPartner {
   private readonly expelling = new Set<string>();
   /** The entries that a required copy has yet to be sent, by their first sequence number. Their writers bound them. */
   private readonly tail = new Map<number, EncodedEntry>();
-  private syncTimer: Timer | undefined;
+  /** With async durability, while there are writes to sync. */
+  private nextSync: { readonly timer: Timer; readonly intervalMs: number } | undefined;
   private isClosed = false;
 
   constructor(
@@ -62,6 +63,7 @@ export class ReplicationGroup implements LinkOwner, FlushPartner {
       const address = shard.view.state.nodes.get(copy.nodeId)?.transportAddress ?? '';
       links.set(copy.allocationId, new Link(shard, engine, this, copy.allocationId, address, isActive(copy)));
     }
+    if (this.nextSync !== undefined && this.nextSync.intervalMs > this.syncIntervalMs) this.syncAll();
     this.progressed();
   }
 
@@ -76,10 +78,10 @@ export class ReplicationGroup implements LinkOwner, FlushPartner {
       this.secure(seqNo);
       return this.synced.reach(seqNo);
     }
-    this.syncTimer ??= this.shard.runtime.clock.after(this.shard.settings().get(shardSettings.syncIntervalMs), () => {
-      this.syncTimer = undefined;
-      this.secure(this.engine.log.maxSeqNo);
-    });
+    if (this.nextSync === undefined) {
+      const intervalMs = this.syncIntervalMs;
+      this.nextSync = { intervalMs, timer: this.shard.runtime.clock.after(intervalMs, () => this.syncAll()) };
+    }
     this.push(seqNo, false);
     return Promise.all([this.engine.writeLog(false), this.received.reach(seqNo)]).then(() => {});
   }
@@ -116,7 +118,7 @@ export class ReplicationGroup implements LinkOwner, FlushPartner {
       entries.push(entry);
       bytes += entry.bytes.length;
     }
-    return entries.length > 0 ? entries : this.engine.log.read(seqNo, bytesMax);
+    return entries.length > 0 ? entries : this.engine.readLog(seqNo, bytesMax);
   }
 
   progressed(): void {
@@ -154,7 +156,7 @@ export class ReplicationGroup implements LinkOwner, FlushPartner {
 
   close(): void {
     this.isClosed = true;
-    this.syncTimer?.cancel();
+    this.nextSync?.timer.cancel();
     for (const link of this.links.values()) link.close();
     this.received.fail(this.deposed());
     this.synced.fail(this.deposed());
@@ -162,6 +164,16 @@ export class ReplicationGroup implements LinkOwner, FlushPartner {
 
   checkOpen(): void {
     if (this.isClosed) throw this.deposed();
+  }
+
+  private get syncIntervalMs(): number {
+    return this.shard.settings().get(shardSettings.syncIntervalMs);
+  }
+
+  private syncAll(): void {
+    this.nextSync?.timer.cancel();
+    this.nextSync = undefined;
+    this.secure(this.engine.log.maxSeqNo);
   }
 
   private deposed(): Error {

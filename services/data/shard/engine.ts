@@ -107,14 +107,14 @@ export class Engine {
 
   /** See `Translog.write`. */
   async writeLog(sync: boolean): Promise<void> {
-    try {
-      await this.log.write(sync);
-    } catch (error) {
-      if (this.closing === undefined) this.shard.fail(error);
-      throw this.unavailable();
-    }
+    await this.orFail(this.log.write(sync));
     // Only what has been written counts towards the log's size.
     this.flusher.flushIfDue();
+  }
+
+  /** See `Translog.read`. */
+  readLog(seqNo: number, bytesMax: number): Promise<EncodedEntry[]> {
+    return this.orFail(this.log.read(seqNo, bytesMax));
   }
 
   raiseGlobalCheckpoint(seqNo: number): void {
@@ -138,6 +138,14 @@ export class Engine {
     this.globalCheckpoint.fail(this.unavailable());
     await Promise.all([this.flusher.close(), this.merger.close(), this.segments.close()]);
     await this.log.close();
+  }
+
+  /** A translog that has failed once is of no further use, and so neither is the copy. */
+  private orFail<Result>(logWork: Promise<Result>): Promise<Result> {
+    return logWork.catch((error: unknown) => {
+      if (this.closing === undefined) this.shard.fail(error);
+      throw this.unavailable();
+    });
   }
 
   private unavailable(): Error {
