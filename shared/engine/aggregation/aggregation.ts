@@ -63,7 +63,7 @@ export interface ReduceContext {
   readonly typedKeys: boolean;
   /** Throws once the reply has more buckets than it may. */
   countBuckets(added: number): void;
-  /** Counts the work of pipelines' scripts, and throws once there has been too much. */
+  /** Counts the work of pipelines, in the steps of a script, and throws once there has been too much. */
   spend(this: void, steps: number): void;
 }
 

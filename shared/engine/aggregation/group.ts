@@ -7,6 +7,9 @@ import { bucketsOf, withBuckets } from './pipelines/bucket-list.js';
 import type { Pipeline } from './pipelines/pipeline.js';
 import { type Heading, NamedResults, type Result } from './result.js';
 
+/** What a pipeline's work on one bucket counts as. */
+const BUCKET_STEPS = 20;
+
 interface Named {
   readonly name: string;
   readonly type: string;
@@ -70,7 +73,9 @@ function withPipelines(reducer: Reducer, { children }: Aggregation, context: Red
     return {
       reduce(partials) {
         const result = earlier.reduce(partials);
-        return withBuckets(result, pipeline.apply(bucketsOf(result) ?? [], attach, context));
+        const buckets = bucketsOf(result) ?? [];
+        context.spend(buckets.length * BUCKET_STEPS);
+        return withBuckets(result, pipeline.apply(buckets, attach, context));
       },
     };
   }, reducer);

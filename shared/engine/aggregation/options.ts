@@ -21,6 +21,8 @@ export function readNested<Value>(key: string, body: Json | undefined, read: (op
   return value;
 }
 
+const NUMBERS_MAX = 1000;
+
 /** A list that has at least one number, if its key is there at all. */
 export function readNumbers(options: ObjectReader, key: string): number[] | undefined {
   const isGiven = options.remainingKeys().includes(key);
@@ -28,5 +30,6 @@ export function readNumbers(options: ObjectReader, key: string): number[] | unde
     .list(key)
     .map((item) => readNested(options.name, { [key]: item }, (one) => one.number(key) ?? one.missing(key)));
   if (isGiven && numbers.length === 0) throw options.error(`[${key}] must not be empty`);
+  if (numbers.length > NUMBERS_MAX) throw options.error(`[${key}] may have at most [${NUMBERS_MAX}] numbers`);
   return isGiven ? numbers : undefined;
 }

@@ -8,8 +8,8 @@ import { parseAggregations } from './parse.js';
 import { encodeResult } from './result.js';
 import type { ShardPartial } from './shard.js';
 
-/** A coordinator cannot be interrupted, so its scripts may take no more than about a second. */
-const SCRIPT_STEPS_MAX = 20_000_000;
+/** A coordinator cannot be interrupted, so its pipelines may take no more than about a second. */
+const PIPELINE_STEPS_MAX = 20_000_000;
 
 export interface ReduceOptions {
   /** Each name is led by the type of its result, as in `sterms#tags`. */
@@ -31,8 +31,7 @@ export function reduceAggregations(
   let stepCount = 0;
   const spend = (steps: number): void => {
     stepCount += steps;
-    if (stepCount > SCRIPT_STEPS_MAX)
-      throw tooLarge(`the pipelines' scripts take more than [${SCRIPT_STEPS_MAX}] steps`);
+    if (stepCount > PIPELINE_STEPS_MAX) throw tooLarge(`the pipelines take more than [${PIPELINE_STEPS_MAX}] steps`);
   };
   const shards = partials.map((text) => JSON.parse(text) as ShardPartial);
   const schemas = shards.map(({ schema }) => schema);

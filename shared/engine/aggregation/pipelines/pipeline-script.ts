@@ -5,8 +5,7 @@ import { cannotExecute } from '../errors.js';
 import { readNested } from '../options.js';
 import { type BucketsPath, parsePath } from './buckets-path.js';
 
-/** What a script's run counts as, and each stretch of it between two checkpoints. */
-const RUN_STEPS = 20;
+/** A script reaches a checkpoint once in so many steps. */
 const CHECKPOINT_STEPS = 20_000;
 
 export type PipelineScript = (variables: Variables, spend: (steps: number) => void) => Plain;
@@ -18,7 +17,6 @@ export function readScript(options: ObjectReader): PipelineScript {
   return (variables, spend) => {
     charge = spend;
     script ??= compileScript(spec, () => charge(CHECKPOINT_STEPS));
-    spend(RUN_STEPS);
     return script.run(variables);
   };
 }

@@ -3,6 +3,7 @@ import type { Aggregation } from '../aggregation.js';
 import type { AggregationGroup, NamedAggregation, NamedPipeline } from '../group.js';
 import type { BucketsPath } from './buckets-path.js';
 
+const PIPELINES_MAX = 200;
 const OF_THE_BUCKET = ['_count', '_key'];
 
 /** Checks that each path leads somewhere, and puts each pipeline after those that it reads. */
@@ -10,6 +11,7 @@ export function inRunningOrder(
   pipelines: readonly NamedPipeline[],
   members: readonly NamedAggregation[],
 ): NamedPipeline[] {
+  if (pipelines.length > PIPELINES_MAX) throw validationFailed(`at most [${PIPELINES_MAX}] pipelines may be siblings`);
   const byName = new Map(pipelines.map((named) => [named.name, named]));
   const [started, ordered] = [new Set<NamedPipeline>(), new Set<NamedPipeline>()];
   const place = (named: NamedPipeline): void => {

@@ -45,8 +45,10 @@ function parseOver(
   const kind: RangeKind<RangeSchema> = {
     bind(context) {
       const source = numberSource(values, unmappedKind, context);
+      // A bare number counts milliseconds, unless the format counts seconds.
+      const isInSeconds = (values.format ?? source.schema.pattern)?.includes('epoch_second');
       const endOf = (end: JsonScalar | undefined, open: number): number =>
-        end === undefined ? open : Number(source.parse(end));
+        end === undefined ? open : Number(source.parse(isInSeconds ? end.toString() : end));
       const spans = ranges.map(({ from, to }) => ({ from: endOf(from, -Infinity), to: endOf(to, Infinity) }));
       const ends = spans.map(({ from, to }) => [toPortable(from), toPortable(to)] as const);
       // A float that was indexed as 0.1 is a little more than the double 0.1, and must still equal it.
