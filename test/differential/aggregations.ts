@@ -44,7 +44,14 @@ export const BUCKETS: Record<string, Generator> = {
   }),
   multi_terms: () => ({ terms: [{ field: 'kind' }, { field: 'tags' }], size: 100, ...ALL_TERMS }),
   rare_terms: (draw) => ({ field: 'links', max_doc_count: draw.between(1, 3) }),
-  significant_terms: () => ({ field: 'tags', size: 20, min_doc_count: 2, ...ALL_TERMS }),
+  // Without a filter, the peer's background counts deleted and nested documents too.
+  significant_terms: () => ({
+    field: 'tags',
+    background_filter: { exists: { field: 'n' } },
+    size: 20,
+    min_doc_count: 2,
+    ...ALL_TERMS,
+  }),
   histogram: (draw) => ({
     field: draw.pick('sizes', 'links'),
     interval: draw.pick(7, 25),

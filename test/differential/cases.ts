@@ -9,6 +9,8 @@ import { COMPOUND_QUERIES, LEAF_QUERIES } from './queries.js';
 
 /** Registered types that OpenSearch does not have in this form. */
 const PEER_LACKS = ['knn'];
+/** The peer scores these by each shard's own statistics, in part, even when it is asked for global ones. */
+const LOCALLY_SCORED = /"(fuzzy|fuzziness|cross_fields|has_child|has_parent|span_\w+)"/;
 const HITS = 15;
 const QUERY_TYPES = [...queryParsers.keys()];
 const AGGREGATION_TYPES = [...aggregationParsers.keys()];
@@ -56,8 +58,13 @@ export function caseOf(number: number, corpus: Corpus): Case {
     );
     const [type, body] = choose(draw, generators, AGGREGATION_TYPES);
     if (generators === ARRANGEMENTS) return body;
+    // The peer trims inner buckets each time that it widens the interval, so under that type come only metrics.
+    const nextDepth = type === 'auto_date_histogram' ? 2 : depth + 1;
     return {
-      [type]: { [type]: body, aggs: generators === METRICS ? undefined : draw.maybe(true) && aggregations(depth + 1) },
+      [type]: {
+        [type]: body,
+        aggs: generators === METRICS ? undefined : (type === 'sampler' || draw.maybe(true)) && aggregations(nextDepth),
+      },
     };
   };
 
@@ -69,11 +76,8 @@ export function caseOf(number: number, corpus: Corpus): Case {
     sort: draw.pick(undefined, undefined, sortOf(draw)),
   };
   const aggs = draw.maybe(true) && aggregations(0);
-  return {
-    body: { ...body, aggs },
-    types,
-    searchType: draw.random.fraction() < 0.1 ? 'dfs_query_then_fetch' : 'query_then_fetch',
-  };
+  const isGlobal = draw.random.fraction() < 0.1 && !LOCALLY_SCORED.test(JSON.stringify(body));
+  return { body: { ...body, aggs }, types, searchType: isGlobal ? 'dfs_query_then_fetch' : 'query_then_fetch' };
 }
 
 function sortOf(draw: Draw): JsonObject[] {
@@ -83,7 +87,7 @@ function sortOf(draw: Draw): JsonObject[] {
     { sizes: { order, mode: draw.pick('min', 'max', 'sum', 'avg', 'median'), missing: 0 } },
     { tags: { order } },
     { when: { order, missing: 0 } },
-    { _geo_distance: { place: draw.entry.place, order, unit: 'km' } },
+    { _geo_distance: { place: { ...draw.entry.place, lon: 10.00007 }, order, unit: 'km' } },
     { 'reviews.stars': { order, missing: 0, mode: 'sum', nested: { path: 'reviews' } } },
   );
   return [first, { n: 'asc' }];

@@ -52,17 +52,26 @@ function compare(
   theirs: Json | undefined,
   tolerance = TOLERANCE,
 ): string | undefined {
+  if (path.endsWith('significant_terms.buckets')) [ours, theirs].forEach(sortByKey);
   if (Array.isArray(ours) && Array.isArray(theirs) && ours.length === theirs.length) {
     return firstOf(ours.keys(), (i) => compare(`${path}[${i}]`, ours[i], theirs[i], tolerance));
   }
   if (isObject(ours) && isObject(theirs)) {
     const keys = new Set([...Object.keys(ours), ...Object.keys(theirs)]);
+    // The peer sometimes adds an empty one that nobody asked for.
+    keys.delete('meta');
     return firstOf(keys, (key) => compare(`${path}.${key}`, ours[key], theirs[key], APPROXIMATE.get(key) ?? tolerance));
   }
   const isNear = typeof ours === 'number' && typeof theirs === 'number' && areNear(ours, theirs, tolerance);
   return ours === theirs || isNear
     ? undefined
     : `${path}: ${JSON.stringify(ours)?.slice(0, 150)}, but the peer has ${JSON.stringify(theirs)?.slice(0, 150)}`;
+}
+
+/** For buckets whose order is by a score, which is compared too, and open where scores tie. */
+function sortByKey(buckets: Json | undefined): void {
+  const keyOf = (bucket: Json): string => String((bucket as JsonObject).key);
+  if (Array.isArray(buckets)) buckets.sort((a, b) => keyOf(a).localeCompare(keyOf(b)));
 }
 
 /** Counts, keys and dates are whole, and must be equal. */

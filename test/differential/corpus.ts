@@ -10,13 +10,14 @@ const ENTRIES = 2500;
 const TAGS = ['red', 'green', 'blue', 'amber', 'violet', 'grey', 'white', 'black', 'teal', 'ochre', 'rose', 'sand'];
 const AUTHORS = ['ada', 'bo', 'cy', 'di', 'ed', 'flo'];
 
-export const MAPPINGS: JsonObject = {
+/** `keyword` is the definition of such a field. */
+export const mappingsWith = (keyword: JsonObject): JsonObject => ({
   properties: {
     n: { type: 'long' },
-    title: { type: 'text', fields: { raw: { type: 'keyword' } } },
+    title: { type: 'text', fields: { raw: keyword } },
     body: { type: 'text', fields: { english: { type: 'text', analyzer: 'english' } } },
-    kind: { type: 'keyword' },
-    tags: { type: 'keyword' },
+    kind: keyword,
+    tags: keyword,
     links: { type: 'integer' },
     sizes: { type: 'integer' },
     price: { type: 'double' },
@@ -29,10 +30,10 @@ export const MAPPINGS: JsonObject = {
     family: { type: 'join', relations: { entry: 'note' } },
     reviews: {
       type: 'nested',
-      properties: { author: { type: 'keyword' }, stars: { type: 'integer' }, text: { type: 'text' } },
+      properties: { author: keyword, stars: { type: 'integer' }, text: { type: 'text' } },
     },
   },
-};
+});
 
 export type Entry = ReturnType<typeof entryOf>;
 

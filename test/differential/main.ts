@@ -8,7 +8,7 @@ import { HttpClient } from '../harness/http-client.js';
 import { startNodeProcess } from '../harness/node-process.js';
 import { type Case, caseOf, uncoveredTypes } from './cases.js';
 import { differenceOf, type Reply } from './compare.js';
-import { Corpus, MAPPINGS, type Written } from './corpus.js';
+import { Corpus, mappingsWith, type Written } from './corpus.js';
 
 const INDEX = `/pleiad-differential-${randomUUID().slice(0, 8)}`;
 const SHARDS = 3;
@@ -33,10 +33,11 @@ async function bulk(server: HttpClient, lines: object[]): Promise<void> {
 }
 
 async function load(server: HttpClient, { documents }: Corpus, isPeer: boolean): Promise<void> {
+  // These two make OpenSearch 3 score as Elasticsearch does.
   const similarity = isPeer ? { 'similarity.default.type': 'LegacyBM25' } : {};
   await server.ok('PUT', INDEX, {
     settings: { number_of_shards: SHARDS, number_of_replicas: 0, ...similarity },
-    mappings: MAPPINGS,
+    mappings: mappingsWith({ type: 'keyword', use_similarity: isPeer || undefined }),
   });
   const target = ({ id, routing }: Written): object => ({ _id: id, routing });
   for (let first = 0; first < documents.length; first += DOCUMENTS_A_SEGMENT) {
@@ -56,11 +57,12 @@ async function load(server: HttpClient, { documents }: Corpus, isPeer: boolean):
 async function judge(
   servers: HttpClient[],
   { body, searchType }: Case,
-): Promise<{ hasHits: boolean; difference?: string; peerFailed?: true }> {
+): Promise<{ hasHits: boolean; difference?: string; peerFailure?: string }> {
   const path = `${INDEX}/_search?request_cache=false&search_type=${searchType}`;
   const [ours, theirs] = await Promise.all(servers.map((server) => server.request<Reply>('POST', path, body)));
+  if (values.cases === '1') for (const json of [body, ours.body, theirs.body]) console.log(JSON.stringify(json));
   const [weFailed, theyFailed] = [ours, theirs].map((reply) => reply.status !== 200 || reply.body._shards.failed > 0);
-  if (theyFailed) return { hasHits: false, peerFailed: true };
+  if (theyFailed) return { hasHits: false, peerFailure: JSON.stringify(theirs.body).slice(0, 300) };
   if (weFailed) return { hasHits: false, difference: `refused: ${JSON.stringify(ours.body).slice(0, 300)}` };
   return { hasHits: theirs.body.hits.total.value > 0, difference: differenceOf(ours.body, theirs.body) };
 }
@@ -70,12 +72,12 @@ async function run(servers: HttpClient[], corpus: Corpus, from: number, count: n
   const compared = new Set<string>();
   for (let number = from; number < from + count; number++) {
     const search = caseOf(number, corpus);
-    const { hasHits, difference, peerFailed } = await judge(servers, search);
-    if (count === 1) console.log(JSON.stringify(search.body));
+    const { hasHits, difference, peerFailure } = await judge(servers, search);
     if (difference !== undefined) console.log(`case ${number} (${[...search.types].join(' ')}): ${difference}`);
+    if (peerFailure !== undefined) console.log(`case ${number} failed on the peer: ${peerFailure}`);
     if (hasHits) search.types.forEach((type) => compared.add(type));
     totals.withHits += Number(hasHits);
-    totals.peerFailed += Number(peerFailed ?? false);
+    totals.peerFailed += Number(peerFailure !== undefined);
     totals.differences += Number(difference !== undefined);
   }
   const uncovered = uncoveredTypes();

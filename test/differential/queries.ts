@@ -177,6 +177,10 @@ export const LEAF_QUERIES: Record<string, Generator> = {
   span_near: (draw) => near(draw, draw.between(0, 3)).span_near as JsonObject,
   span_or: (draw) => ({ clauses: draw.words(2).map(spanTerm) }),
   span_first: (draw) => ({ match: spanTerm(draw.words(1)[0]), end: draw.between(3, 12) }),
+  span_multi: (draw) => ({ match: { prefix: { body: draw.longWord() } } }),
+  span_containing: (draw) => ({ big: near(draw, 4), little: { span_or: { clauses: draw.words(30).map(spanTerm) } } }),
+  span_within: (draw) => ({ big: near(draw, 4), little: { span_or: { clauses: draw.words(30).map(spanTerm) } } }),
+  field_masking_span: (draw) => ({ query: spanTerm(draw.longWord()), field: 'title' }),
   span_not: (draw) => ({ include: spanTerm(draw.words(1)[0]), exclude: near(draw, 0) }),
 };
 

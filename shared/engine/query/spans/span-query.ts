@@ -28,9 +28,9 @@ export interface SpanRule {
 
 const NO_SPANS: SpanRule = { field: undefined, notation: 'spanOr([])', terms: [], candidates: NOTHING, find: () => [] };
 
-export function spanQuery(rule: SpanRule, scope: Scope): Query {
+export function spanQuery(rule: SpanRule, scope: Scope, scoredField = rule.field): Query {
   checkClauseCount(rule.terms.length);
-  return rule.field === undefined ? NOTHING : new SpanQuery(rule.field, rule, scope);
+  return scoredField === undefined ? NOTHING : new SpanQuery(scoredField, rule, scope);
 }
 
 /** Undefined if it is no span query. */

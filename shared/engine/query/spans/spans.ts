@@ -72,7 +72,9 @@ export const spanWithin = containment('SpanWithin', within);
 
 export const fieldMaskingSpan = objectQuery((options, scope) => {
   const name = options.string('field') ?? options.missing('field');
-  return spanQuery({ ...clause(options, 'query', scope), field: scope.context.field(name)?.name }, scope);
+  const masked = clause(options, 'query', scope);
+  // The mask is for the span queries around it. On its own it scores as what it masks.
+  return spanQuery({ ...masked, field: scope.context.field(name)?.name }, scope, masked.field);
 });
 
 function containment(name: string, keep: (big: Spans, little: Spans) => Spans): QueryParser {
