@@ -20,6 +20,8 @@ it('a primary whose commit is damaged writes another, from which a replica recov
 
     await http.ok('PUT', `/${index}/_settings`, { number_of_replicas: 1, 'routing.allocation.require._name': null });
     await http.ok('GET', `/_cluster/health/${index}?wait_for_status=green&timeout=15s`);
-    await eventually(() => http.ok('GET', `/${index}/_doc/1?preference=_only_nodes:b`));
+    expect(await eventually(() => http.ok('GET', `/${index}/_doc/1?preference=_only_nodes:b`))).toMatchObject({
+      found: true,
+    });
   }
 });
