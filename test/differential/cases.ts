@@ -83,7 +83,7 @@ export function caseOf(number: number, corpus: Corpus): Case {
 function sortOf(draw: Draw): JsonObject[] {
   const order = draw.pick('asc', 'desc');
   const first = draw.pick<JsonObject>(
-    { price: { order, missing: draw.maybe('_first', 12) } },
+    { price: { order, missing: draw.maybe<string | number>('_first', 12) } },
     { sizes: { order, mode: draw.pick('min', 'max', 'sum', 'avg', 'median'), missing: 0 } },
     { tags: { order } },
     { when: { order, missing: 0 } },

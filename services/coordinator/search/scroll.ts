@@ -11,7 +11,15 @@ import type { Call } from '#shared/rpc/service.js';
 import type { CoordinatorContext } from '../context.js';
 import type { ShardReader } from '../read/shard-reader.js';
 import { awaitFirstState } from '../readiness.js';
-import { checkKeepAlive, decodeId, encodeId, type Held, openContexts, releaseContexts } from './held-search.js';
+import {
+  checkKeepAlive,
+  decodeId,
+  encodeId,
+  type Held,
+  type Opening,
+  openContexts,
+  releaseContexts,
+} from './held-search.js';
 import { CONCURRENT_SHARDS_MAX, type Plan, timeoutOf } from './plan.js';
 import { queryThenFetch } from './query-then-fetch.js';
 import { reduce } from './reduce.js';
@@ -32,7 +40,7 @@ export async function startScroll(
   checkKeepAlive(context, keepAliveMs);
   const shards = unheld.targets.map(({ shard }) => shard);
   // However short its life between pages, a context has to last until its first.
-  const opening = {
+  const opening: Opening = {
     kind,
     shards,
     preference: unheld.preference,
