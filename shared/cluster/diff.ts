@@ -1,43 +1,46 @@
 import assert from 'node:assert';
-import type { ClusterState, ClusterStateDiff } from '#proto/internal/state.js';
+import { ClusterState, type ClusterStateDiff, type RemovedKeys } from '#proto/internal/state.js';
 
-/** Compares by identity, as a state shares its untouched nodes, indices and scripts with the one that it was made from. */
+type Entries = Map<string, unknown>;
+type MapName = {
+  [Name in keyof ClusterState]-?: ClusterState[Name] extends Entries ? Name : never;
+}[keyof ClusterState];
+
+/** The maps of a state travel entry by entry, and the rest of it whole. */
+const MAP_NAMES = Object.entries(ClusterState.create())
+  .filter(([, value]) => value instanceof Map)
+  .map(([name]) => name as MapName);
+
+/** Compares by identity, as a state shares its untouched entries with the one that it was made from. */
 export function diffStates(previous: ClusterState, next: ClusterState): ClusterStateDiff {
-  return {
-    fromStateUuid: previous.stateUuid,
-    changed: {
-      ...next,
-      nodes: changedEntries(previous.nodes, next.nodes),
-      indices: changedEntries(previous.indices, next.indices),
-      scripts: changedEntries(previous.scripts, next.scripts),
-    },
-    removedNodes: removedKeys(previous.nodes, next.nodes),
-    removedIndices: removedKeys(previous.indices, next.indices),
-    removedScripts: removedKeys(previous.scripts, next.scripts),
-  };
+  const removed = new Map<string, RemovedKeys>();
+  for (const name of MAP_NAMES) {
+    const keys = removedKeys(previous[name], next[name]);
+    if (keys.length > 0) removed.set(name, { keys });
+  }
+  const changed = withMaps(next, (name) => changedEntries(previous[name], next[name]));
+  return { fromStateUuid: previous.stateUuid, changed, removed };
 }
 
 /** The caller checks that `diff.fromStateUuid` is the uuid of `previous`. */
-export function applyDiff(previous: ClusterState, diff: ClusterStateDiff): ClusterState {
-  const { changed } = diff;
-  assert(changed !== undefined && diff.fromStateUuid === previous.stateUuid, 'the diff is from another state');
-  return {
-    ...changed,
-    nodes: patch(previous.nodes, changed.nodes, diff.removedNodes),
-    indices: patch(previous.indices, changed.indices, diff.removedIndices),
-    scripts: patch(previous.scripts, changed.scripts, diff.removedScripts),
-  };
+export function applyDiff(previous: ClusterState, { fromStateUuid, changed, removed }: ClusterStateDiff): ClusterState {
+  assert(changed !== undefined && fromStateUuid === previous.stateUuid, 'the diff is from another state');
+  return withMaps(changed, (name) => patch(previous[name], changed[name], removed.get(name)?.keys ?? []));
 }
 
-function changedEntries<Value>(previous: Map<string, Value>, next: Map<string, Value>): Map<string, Value> {
-  return new Map([...next].filter(([key, value]) => previous.get(key) !== value));
+function withMaps(state: ClusterState, mapOf: (name: MapName) => Entries): ClusterState {
+  return { ...state, ...Object.fromEntries(MAP_NAMES.map((name) => [name, mapOf(name)])) };
 }
 
-function removedKeys<Value>(previous: Map<string, Value>, next: Map<string, Value>): string[] {
-  return [...previous.keys()].filter((key) => !next.has(key));
+function changedEntries(previous: Entries, next: Entries): Entries {
+  return new Map(previous === next ? [] : [...next].filter(([key, value]) => previous.get(key) !== value));
 }
 
-function patch<Value>(base: Map<string, Value>, changed: Map<string, Value>, removed: string[]): Map<string, Value> {
+function removedKeys(previous: Entries, next: Entries): string[] {
+  return previous === next ? [] : [...previous.keys()].filter((key) => !next.has(key));
+}
+
+function patch(base: Entries, changed: Entries, removed: string[]): Entries {
   if (changed.size === 0 && removed.length === 0) return base;
   const patched = new Map([...base, ...changed]);
   for (const key of removed) patched.delete(key);

@@ -4,6 +4,7 @@ import { illegalArgument, indexNotFound } from '../errors/common.js';
 import { PleiadError } from '../errors/error.js';
 import { hiddenSetting } from '../settings/index-settings.js';
 import { wildcardMatcher } from '../text/wildcard.js';
+import { indexGroups } from './index-groups.js';
 import { indexSettings } from './state.js';
 
 /** What an API does where the request does not say. Most refuse a missing name, and allow an empty wildcard. */
@@ -11,6 +12,8 @@ export interface SelectorDefaults {
   readonly ignoreUnavailable?: boolean;
   readonly allowNoIndices?: boolean;
   readonly expandWildcards?: readonly string[];
+  /** For an API that needs open indices: a closed one is then unavailable. */
+  readonly forbidClosed?: boolean;
 }
 
 const WILDCARD_STATES = ['open', 'closed', 'hidden', 'none', 'all'];
@@ -23,35 +26,59 @@ export function resolveIndices(
   selector: IndexSelector | undefined,
   defaults: SelectorDefaults = {},
 ): IndexState[] {
+  return [...resolveNames(state, selector, defaults).keys()];
+}
+
+/** The selected indices, each with the names that led to it: its own, its aliases' or its data stream's. */
+export function resolveNames(
+  state: ClusterState,
+  selector: IndexSelector | undefined,
+  defaults: SelectorDefaults = {},
+): Map<IndexState, string[]> {
   const ignoreUnavailable = selector?.ignoreUnavailable ?? defaults.ignoreUnavailable ?? false;
   const allowNoIndices = selector?.allowNoIndices ?? defaults.allowNoIndices ?? true;
   const states = wildcardStates(selector?.expandWildcards ?? [], defaults);
   const expressions = selector === undefined || selector.expressions.length === 0 ? ['_all'] : selector.expressions;
 
-  const selected = new Set<IndexState>();
+  let matches: Match[] = [];
   let wildcardSeen = false;
   for (const expression of expressions) {
     if (wildcardSeen && expression.startsWith('-')) {
       const excludes = wildcardMatcher(expression.slice(1));
-      for (const index of selected) if (excludes(index.name)) selected.delete(index);
+      matches = matches.filter(({ name, index }) => !excludes(name) && !excludes(index.name));
     } else if (isWildcard(expression)) {
       wildcardSeen = true;
-      const matches = expand(state, expression === '_all' ? '*' : expression, states);
-      if (matches.length === 0 && !allowNoIndices) throw indexNotFound(expression);
-      for (const index of matches) selected.add(index);
+      const expanded = expand(state, expression === '_all' ? '*' : expression, states);
+      if (expanded.length === 0 && !allowNoIndices) throw indexNotFound(expression);
+      matches = matches.concat(expanded);
     } else {
-      const index = state.indices.get(expression);
-      if (index !== undefined) selected.add(index);
-      else if (expression.startsWith('_')) throw invalidName(expression, "must not start with '_'.");
-      else if (!ignoreUnavailable) throw indexNotFound(expression);
+      const named = lookUp(state, expression);
+      if (named.length === 0 && expression.startsWith('_')) throw invalidName(expression, "must not start with '_'.");
+      if (named.length === 0 && !ignoreUnavailable) throw indexNotFound(expression);
+      matches = matches.concat(named);
     }
   }
+
+  const selected = new Map<IndexState, string[]>();
+  for (const { name, index } of matches) {
+    if (!index.closed || !defaults.forbidClosed) selected.set(index, [...(selected.get(index) ?? []), name]);
+    else if (!ignoreUnavailable) throw indexClosed(index);
+  }
   if (selected.size === 0 && !allowNoIndices) throw indexNotFound(expressions.join(','));
-  return [...selected];
+  return selected;
 }
 
 export function isWildcard(expression: string): boolean {
   return expression === '_all' || expression.includes('*');
+}
+
+export function indexClosed({ name, uuid }: IndexState): PleiadError {
+  return new PleiadError(400, 'index_closed_exception', 'closed', { details: { index_uuid: uuid, index: name } });
+}
+
+interface Match {
+  readonly name: string;
+  readonly index: IndexState;
 }
 
 function wildcardStates(requested: readonly string[], defaults: SelectorDefaults): readonly string[] {
@@ -60,15 +87,25 @@ function wildcardStates(requested: readonly string[], defaults: SelectorDefaults
   return requested.length > 0 ? requested : (defaults.expandWildcards ?? ['open']);
 }
 
-function expand(state: ClusterState, pattern: string, states: readonly string[]): IndexState[] {
+function lookUp(state: ClusterState, name: string): Match[] {
+  const own = state.indices.get(name);
+  const indices = own === undefined ? (indexGroups(state).get(name)?.indices ?? []) : [own];
+  return indices.map((index) => ({ name, index }));
+}
+
+function expand(state: ClusterState, pattern: string, states: readonly string[]): Match[] {
   const expandsTo = (kind: string): boolean => states.includes(kind) || states.includes('all');
-  if (!expandsTo('open')) return [];
-  const matches = wildcardMatcher(pattern);
-  // A pattern that starts with a dot is taken to mean the hidden indices that do.
+  const fits = wildcardMatcher(pattern);
+  // A pattern that starts with a dot is taken to mean the hidden names that do.
   const showsHidden = expandsTo('hidden') || pattern.startsWith('.');
-  return [...state.indices.values()]
-    .filter((index) => matches(index.name) && (showsHidden || !indexSettings(index).get(hiddenSetting)))
-    .sort((a, b) => (a.name < b.name ? -1 : 1));
+  const indices = [...state.indices.values()].filter(
+    (index) => fits(index.name) && (showsHidden || !indexSettings(index).get(hiddenSetting)),
+  );
+  const groups = [...indexGroups(state).values()].filter(({ name, hidden }) => fits(name) && (showsHidden || !hidden));
+  return [...indices, ...groups]
+    .flatMap(({ name }) => lookUp(state, name))
+    .filter(({ index }) => expandsTo(index.closed ? 'closed' : 'open'))
+    .sort((a, b) => (a.index.name < b.index.name ? -1 : 1));
 }
 
 /** Throws unless a new index may have this name. */

@@ -105,7 +105,7 @@ export class LocalShard {
   private async open(assignment: ShardCopy): Promise<void> {
     if (isActive(assignment)) throw shardNotAvailable('the node has no such copy open');
     if (!assignment.primary) return this.copy.openAsReplica();
-    await this.copy.openAsPrimary(assignment);
+    await this.copy.openAsPrimary(assignment, this.index);
     const request = { shard: this.id, allocationId: assignment.allocationId, primaryTerm: this.firstTerm };
     const isSettled = (): boolean => this.closing !== undefined || isActive(this.assignment);
     void reportUntil(this.context, isSettled, (leader, call) => leader.shardStarted(request, call));

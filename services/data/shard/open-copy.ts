@@ -1,8 +1,10 @@
-import { RecoverySource, type ShardCopy } from '#proto/internal/state.js';
+import { type IndexState, RecoverySource, type ShardCopy } from '#proto/internal/state.js';
 import { Commit } from '#proto/internal/storage.js';
 import { RecoveryStats } from '#proto/v1/shards.js';
 import { corrupt, shardNotAvailable } from '#shared/errors/common.js';
 import { asPleiadError, hasType } from '#shared/errors/error.js';
+import type { ShardOrigin } from '../origins/origin.js';
+import { originFor } from '../origins/registry.js';
 import { Engine } from './engine.js';
 import { type ShardContext, shardName } from './shard-context.js';
 import type { ShardFolder } from './shard-folder.js';
@@ -38,11 +40,11 @@ export class OpenCopy {
     });
   }
 
-  async openAsPrimary({ recoverySource, allocationId, newHistory }: ShardCopy): Promise<void> {
+  async openAsPrimary({ recoverySource, allocationId, newHistory }: ShardCopy, index: IndexState): Promise<void> {
     const { folder } = this;
     const { random } = this.shard.runtime;
-    if (recoverySource === RecoverySource.EMPTY_STORE) {
-      await this.replaceWith(Commit.create({ id: random.uuid(), generation: 1, historyId: random.uuid(), seqNo: -1 }));
+    if (recoverySource !== RecoverySource.EXISTING_STORE) {
+      await this.startFrom(originFor(recoverySource), index);
     } else {
       if (folder.label.damage !== '') throw corrupt(folder.label.damage);
       const commit = newHistory ? await folder.readCommit() : undefined;
@@ -98,6 +100,22 @@ export class OpenCopy {
       await this.closeEngine();
       if (damage !== undefined) await this.folder.markDamaged(damage);
     });
+  }
+
+  private async startFrom(origin: ShardOrigin, index: IndexState): Promise<void> {
+    const { shard, recovery } = this;
+    const { random } = shard.runtime;
+    const files: number[] = [];
+    const newFile = (): number => {
+      files.push(shard.holds.create());
+      return files[files.length - 1];
+    };
+    try {
+      const content = await origin({ shard, index, recovery, newFile, isAbandoned: () => this.isClosed });
+      await this.replaceWith(Commit.create({ ...content, id: random.uuid(), generation: 1, historyId: random.uuid() }));
+    } finally {
+      shard.holds.release(files);
+    }
   }
 
   /** Returns the number of operations that were replayed. */

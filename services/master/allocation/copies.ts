@@ -5,6 +5,7 @@ import { CopyState, RecoverySource, type ShardCopy, type UnassignedInfo } from '
 export interface Cause {
   readonly reason:
     | 'INDEX_CREATED'
+    | 'NEW_INDEX_RESTORED'
     | 'REPLICA_ADDED'
     | 'NODE_LEFT'
     | 'ALLOCATION_FAILED'
@@ -47,7 +48,9 @@ export function unassignedReplica({ reason, atMs, details = '' }: Cause, previou
 }
 
 export function unassignedPrimary(cause: Cause, inSync: readonly string[], previous?: ShardCopy): ShardCopy {
-  const recoverySource = inSync.length === 0 ? RecoverySource.EMPTY_STORE : RecoverySource.EXISTING_STORE;
+  // A shard that has never started tries its first source again.
+  const firstSource = previous?.recoverySource ?? RecoverySource.EMPTY_STORE;
+  const recoverySource = inSync.length === 0 ? firstSource : RecoverySource.EXISTING_STORE;
   return { ...unassignedReplica(cause, previous), primary: true, recoverySource, newHistory: previous?.newHistory };
 }
 

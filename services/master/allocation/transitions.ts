@@ -23,6 +23,12 @@ export function newGroup(replicas: number, atMs: number): ShardGroup {
   return { primaryTerm: 0, inSync: [], copies };
 }
 
+/** A shard that starts from its index's origin, whose operations have terms up to `primaryTerm`. */
+export function groupFromOrigin(empty: ShardGroup, recoverySource: RecoverySource, primaryTerm: number): ShardGroup {
+  const [primary, ...replicas] = empty.copies;
+  return { ...empty, primaryTerm, copies: [{ ...primary, recoverySource }, ...replicas] };
+}
+
 export function replaceCopy(group: ShardGroup, copy: ShardCopy, replacement: ShardCopy): ShardGroup {
   assert(group.copies.includes(copy), 'the copy is from another state');
   return { ...group, copies: group.copies.map((each) => (each === copy ? replacement : each)) };

@@ -51,6 +51,9 @@ export function createIndex(
     mapping: initialMapping(name, request.mappings, settings),
     mappingVersion: 1,
     shards: Array.from({ length: shards }, () => newGroup(replicas, nowMs)),
+    aliases: request.aliases,
+    closed: false,
+    origin: undefined,
   });
 }
 

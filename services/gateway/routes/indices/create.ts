@@ -21,6 +21,7 @@ export const createIndex: Route = {
       index: params.path('index'),
       settings: stringify(settings),
       mappings: stringify(mappings),
+      aliases: new Map(),
       waitForActiveShards: params.string('wait_for_active_shards'),
       timeouts: readChangeTimeouts(params),
     };

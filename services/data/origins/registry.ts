@@ -1,0 +1,15 @@
+import assert from 'node:assert';
+import { RecoverySource } from '#proto/internal/state.js';
+import type { ShardOrigin } from './origin.js';
+
+const empty: ShardOrigin = async () => ({ seqNo: -1, segments: [], terms: [] });
+
+const ORIGINS: Partial<Record<RecoverySource, ShardOrigin>> = {
+  [RecoverySource.EMPTY_STORE]: empty,
+};
+
+export function originFor(source: RecoverySource): ShardOrigin {
+  const origin = ORIGINS[source];
+  assert(origin !== undefined, `no primary starts from [${RecoverySource[source]}]`);
+  return origin;
+}
