@@ -1,4 +1,5 @@
 import type { IndexState } from '#proto/internal/state.js';
+import { illegalArgument } from '#shared/errors/common.js';
 import { PleiadError } from '#shared/errors/error.js';
 
 const verdicts = new WeakMap<IndexState, boolean>();
@@ -16,4 +17,14 @@ export function requiresRouting(index: IndexState): boolean {
 export function routingMissing({ name, uuid }: IndexState, id: string): PleiadError {
   const details = { index_uuid: uuid, index: name };
   return new PleiadError(400, 'routing_missing_exception', `routing is required for [${name}]/[${id}]`, { details });
+}
+
+/** The routing of a document that is reached by `name`, which may be an alias of the index. */
+export function routingThrough(index: IndexState, name: string, given: string | undefined): string | undefined {
+  const own = index.aliases.get(name)?.indexRouting;
+  if (own === undefined || given === undefined || own === given) return own ?? given;
+  throw illegalArgument(
+    `Alias [${name}] has index routing associated with it [${own}], and was provided with routing value ` +
+      `[${given}], rejecting operation`,
+  );
 }

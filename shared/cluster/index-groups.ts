@@ -49,6 +49,12 @@ export function dataStreamOf(state: ClusterState, indexName: string): IndexGroup
   return undefined;
 }
 
+/** The names that lead to an index besides its own. */
+export function groupNamesOf(state: ClusterState, indexName: string): string[] {
+  const stream = dataStreamOf(state, indexName);
+  return stream === undefined ? [...(state.indices.get(indexName)?.aliases.keys() ?? [])] : [stream.name];
+}
+
 function aliasesOf(indices: ClusterState['indices']): IndexGroup[] {
   const members = new Map<string, IndexState[]>();
   for (const index of indices.values()) {

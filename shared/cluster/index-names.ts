@@ -110,8 +110,17 @@ function expand(state: ClusterState, pattern: string, states: readonly string[])
 
 /** Throws unless a new index may have this name. */
 export function validateIndexName(name: string): void {
-  const problem = problemWith(name);
+  const problem = problemWith(name) ?? (name === name.toLowerCase() ? undefined : 'must be lowercase');
   if (problem !== undefined) throw invalidName(name, problem);
+}
+
+export function validateAliasName(name: string): void {
+  const problem = problemWith(name);
+  if (problem !== undefined) throw invalidAliasName(name, problem);
+}
+
+export function invalidAliasName(name: string, problem: string): PleiadError {
+  return new PleiadError(400, 'invalid_alias_name_exception', `Invalid alias name [${name}]: ${problem}`);
 }
 
 function problemWith(name: string): string | undefined {
@@ -123,7 +132,6 @@ function problemWith(name: string): string | undefined {
   if (name.includes(':')) return "must not contain ':'";
   if (/^[_+-]/.test(name)) return "must not start with '_', '-', or '+'";
   if (name === '.' || name === '..') return "must not be '.' or '..'";
-  if (name !== name.toLowerCase()) return 'must be lowercase';
   if (!name.isWellFormed()) return 'must be valid Unicode';
   const bytes = Buffer.byteLength(name);
   return bytes > NAME_BYTES_MAX ? `index name is too long, (${bytes} > ${NAME_BYTES_MAX})` : undefined;

@@ -12,10 +12,12 @@ export async function listSearchShards(
 ): Promise<SearchShardsResponse> {
   const state = await freshState(context, freshness);
   const preference = parsePreference(text, context.view);
-  const shards = selectShards(state, SearchRequest.create({ indices, routing }), preference).map((shardId) => {
-    const holders = (groupOf(state, shardId)?.copies ?? []).filter(isActive).map((copy) => copy.nodeId);
-    return { index: shardId.index, shard: shardId.shard, nodeIds: preferredFirst(holders, preference) };
-  });
+  const shards = selectShards(state, SearchRequest.create({ indices, routing }), preference).map(
+    ({ shard: shardId }) => {
+      const holders = (groupOf(state, shardId)?.copies ?? []).filter(isActive).map((copy) => copy.nodeId);
+      return { index: shardId.index, shard: shardId.shard, nodeIds: preferredFirst(holders, preference) };
+    },
+  );
   return { shards };
 }
 

@@ -13,6 +13,7 @@ import type { Preference } from '../read/preference.js';
 import type { ShardReader, ShardRefusal } from '../read/shard-reader.js';
 import { awaitFirstState } from '../readiness.js';
 import { CONCURRENT_SHARDS_MAX } from './plan.js';
+import type { SelectedShard } from './select-shards.js';
 
 const FORMAT_VERSION = 1;
 const NAMES = { [ContextKind.SCROLL]: 'scroll', [ContextKind.POINT_IN_TIME]: 'point in time' };
@@ -23,7 +24,7 @@ export type Held = HeldShard & { readonly shard: ShardId };
 
 export interface Opening {
   readonly kind: Kind;
-  readonly shards: readonly ShardId[];
+  readonly shards: readonly SelectedShard[];
   readonly preference: Preference;
   readonly keepAliveMs: number;
 }
@@ -69,14 +70,15 @@ export async function openContexts(
   call: Call | undefined,
 ): Promise<{ held: Held[]; refusals: ShardRefusal[] }> {
   // A call that was cancelled halfway would leave a context whose id nobody has.
-  const answers = await boundedMap(shards, CONCURRENT_SHARDS_MAX, (shard) =>
+  const answers = await boundedMap(shards, CONCURRENT_SHARDS_MAX, ({ shard }) =>
     reader.read(shard, preference, call, (data, target) =>
       data.openContext({ target, kind, keepAliveMs }, { timeoutMs: REPORT_TIMEOUT_MS }),
     ),
   );
-  const opened = answers.filter((answer) => 'value' in answer);
   return {
-    held: opened.map(({ shard, node, value }) => ({ shard, nodeId: node.id, contextId: value.id })),
+    held: answers.flatMap((answer, i) =>
+      'value' in answer ? { ...shards[i], nodeId: answer.node.id, contextId: answer.value.id } : [],
+    ),
     refusals: answers.filter((answer) => 'error' in answer),
   };
 }

@@ -1,6 +1,5 @@
 // Questions about a query that need no search: whether it is valid, and how it scores one document.
 import type { ShardInspection } from '#proto/internal/data.js';
-import type { ShardId } from '#proto/internal/state.js';
 import { GetItem } from '#proto/v1/documents.js';
 import {
   type ExplainRequest,
@@ -22,11 +21,11 @@ import type { ShardAnswer, ShardReader, ShardRefusal } from '../read/shard-reade
 import { awaitFirstState } from '../readiness.js';
 import { CONCURRENT_SHARDS_MAX } from './plan.js';
 import { toShardFailure } from './search-failure.js';
-import { selectShards } from './select-shards.js';
+import { type SelectedShard, selectShards } from './select-shards.js';
 import { lookUpTerms } from './terms-lookup.js';
 
 type Inspect = (
-  shard: ShardId,
+  selected: SelectedShard,
   preference: Preference,
   id?: string,
 ) => Promise<ShardAnswer<ShardInspection> | ShardRefusal>;
@@ -40,7 +39,7 @@ export async function explainDocument(
   const inspect = await prepare(context, reader, request.query, call);
   const preference = parsePreference(request.preference, context.view);
   const { shard } = locate(context.view.state, GetItem.create(request), preference);
-  const answer = await inspect(shard, preference, request.id);
+  const answer = await inspect({ shard }, preference, request.id);
   if ('error' in answer) throw answer.error;
   const { explanation, matched } = answer.value;
   return { index: shard.index, found: explanation !== undefined, matched, explanation };
@@ -56,7 +55,7 @@ export async function validateQuery(
     const inspect = await prepare(context, reader, query, call);
     const preference = parsePreference(undefined, context.view);
     const shards = selectShards(context.view.state, SearchRequest.create({ indices }), preference).filter(
-      ({ shard }) => allShards || shard === 0,
+      ({ shard }) => allShards || shard.shard === 0,
     );
     if (shards.length === 0) checkQuerySyntax(parseJson(query));
     return judge(await boundedMap(shards, CONCURRENT_SHARDS_MAX, (shard) => inspect(shard, preference)));
@@ -77,8 +76,8 @@ async function prepare(
     getDocuments(context, reader, get, call),
   );
   const nowMs = Math.floor(context.runtime.clock.now());
-  return (shard, preference, id) =>
-    reader.read(shard, preference, call, (data, target) => data.inspect({ target, body, nowMs, id }, call));
+  return ({ shard, filter }, preference, id) =>
+    reader.read(shard, preference, call, (data, target) => data.inspect({ target, body, nowMs, id, filter }, call));
 }
 
 function judge(answers: readonly (ShardAnswer<ShardInspection> | ShardRefusal)[]): ValidateQueryResponse {

@@ -1,19 +1,18 @@
 import type { ScoringTotals, ShardQueryRequest, ShardTarget } from '#proto/internal/data.js';
-import type { ShardId } from '#proto/internal/state.js';
 import type { SearchSpec } from '#shared/engine/search/search-spec.js';
 import type { Call } from '#shared/rpc/service.js';
 import { boundedMap } from '#shared/runtime/bounded-map.js';
 import type { Preference } from '../read/preference.js';
 import type { DataService, ShardAnswer, ShardReader, ShardRefusal } from '../read/shard-reader.js';
 import type { Standard } from './search-failure.js';
+import type { SelectedShard } from './select-shards.js';
 
 export const CONCURRENT_SHARDS_MAX = 64;
 /** Shards keep a search's timeout themselves. One that is silent for this much longer is given up on. */
 const TIMEOUT_GRACE_MS = 2000;
 
 /** A shard to search. If a node holds a snapshot of it for the search, no other copy will do. */
-export interface Target {
-  readonly shard: ShardId;
+export interface Target extends SelectedShard {
   readonly nodeId?: string;
   readonly contextId?: string;
   /** Among the shards of a point in time. */
@@ -54,8 +53,9 @@ export function askTargets<Value>(
   const call: Call = { timeoutMs: plan.timeoutMs, cancellation: plan.cancellation };
   const fetch = targets.length === 1;
   const statsGroups = [...plan.spec.statsGroups];
-  return boundedMap(targets, plan.concurrency, ({ shard, nodeId, contextId, place }) => {
-    const part = { place, boost: plan.boosts?.get(shard.index), totals, useCache, statsGroups, contextId, keepAliveMs };
+  return boundedMap(targets, plan.concurrency, ({ shard, nodeId, contextId, place, filter }) => {
+    const boost = plan.boosts?.get(shard.index);
+    const part = { place, boost, filter, totals, useCache, statsGroups, contextId, keepAliveMs };
     const askCopy = (data: DataService, target: ShardTarget): Promise<Value> =>
       ask(data, { target, body, nowMs, fetch, part }, call);
     return nodeId === undefined

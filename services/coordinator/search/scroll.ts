@@ -38,11 +38,10 @@ export async function startScroll(
   const body = (unheld.body.trim() === '' ? {} : parseExact(unheld.body)) as JsonObject;
   checkScrollable(unheld.spec, body, request);
   checkKeepAlive(context, keepAliveMs);
-  const shards = unheld.targets.map(({ shard }) => shard);
   // However short its life between pages, a context has to last until its first.
   const opening: Opening = {
     kind,
-    shards,
+    shards: unheld.targets,
     preference: unheld.preference,
     keepAliveMs: Math.max(keepAliveMs, FIRST_PAGE_WAIT_MS),
   };
@@ -56,7 +55,9 @@ export async function startScroll(
     const answered = new Set(outcome.queried.map(({ shard }) => shard));
     kept = held.filter(({ shard }) => answered.has(shard));
     const paging = stringify({ size: plan.spec.size, sort: body.sort, timeout: body.timeout, track_total_hits: true });
-    return { ...response, scrollId: encodeId({ kind, shards: kept, paging, allowPartialResults: plan.allowsPartial }) };
+    // The shards remember their filters with the query.
+    const shards = kept.map((each) => ({ ...each, filter: undefined }));
+    return { ...response, scrollId: encodeId({ kind, shards, paging, allowPartialResults: plan.allowsPartial }) };
   } finally {
     const keeps = new Set(kept);
     if (kept.length < held.length)

@@ -82,7 +82,7 @@ function planSearch(
   const preference = parsePreference(request.preference, view);
   const targets =
     spec.pit === undefined
-      ? selectShards(view.state, request, preference).map((shard) => ({ shard }))
+      ? selectShards(view.state, request, preference)
       : targetsOfPointInTime(context, request, spec.pit);
   if (targets.length === 0) checkQuerySyntax(spec.query);
   if (targets.length > (request.batchedReduceSize ?? Infinity)) {

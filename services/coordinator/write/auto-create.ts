@@ -3,6 +3,7 @@ import type { Failure } from '#proto/v1/common.js';
 import { Action, VersionType, type WriteItem } from '#proto/v1/documents.js';
 import { CreateIndexRequest, type IndexServiceDefinition } from '#proto/v1/indices.js';
 import type { ClusterView } from '#shared/cluster/cluster-view.js';
+import { indexGroups } from '#shared/cluster/index-groups.js';
 import { validateIndexName } from '#shared/cluster/index-names.js';
 import { clusterSettings } from '#shared/cluster/state.js';
 import { indexNotFound } from '#shared/errors/common.js';
@@ -25,9 +26,10 @@ export async function createMissingIndices(
   timeoutMs: number,
 ): Promise<void> {
   const existing = view.state.indices;
+  const groups = indexGroups(view.state);
   const missing = new Set<string>();
   bulk.forEachPending((item) => {
-    if (!existing.has(item.index) && createsIndex(item)) missing.add(item.index);
+    if (!existing.has(item.index) && !groups.has(item.index) && createsIndex(item)) missing.add(item.index);
   });
   if (missing.size === 0) return;
 

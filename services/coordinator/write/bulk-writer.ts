@@ -4,14 +4,15 @@ import type { IndexServiceDefinition } from '#proto/v1/indices.js';
 import type { IndexingPressure } from '#proto/v1/nodes.js';
 import { checkBlocks } from '#shared/cluster/blocks.js';
 import { serviceOfRole } from '#shared/cluster/role-service.js';
-import { indexNotFound, rejected, validationFailed } from '#shared/errors/common.js';
-import { type PleiadError, toFailure } from '#shared/errors/error.js';
+import { rejected, validationFailed } from '#shared/errors/common.js';
+import { toFailure } from '#shared/errors/error.js';
 import type { Service } from '#shared/rpc/service.js';
 import { parseActiveShards } from '#shared/settings/index-settings.js';
 import type { CoordinatorContext } from '../context.js';
 import { awaitLeader } from '../readiness.js';
 import { createMissingIndices } from './auto-create.js';
 import { Bulk } from './bulk.js';
+import { faultUnlessAlias, resolveDatedNames } from './destination.js';
 import { IdGenerator } from './id-generator.js';
 import { runPipelines } from './pipelines.js';
 import { groupByShard, type ShardBatch } from './shard-batches.js';
@@ -78,9 +79,12 @@ export class BulkWriter {
     checkBlocks(view.state, undefined, 'write');
 
     const bulk = new Bulk(request.items);
+    resolveDatedNames(bulk, runtime.clock.now());
     await runPipelines(bulk, this.ingest);
+    // A pipeline may have named another index.
+    resolveDatedNames(bulk, runtime.clock.now());
     bulk.forEachPending((item, slot) => {
-      const fault = faultOf(item) ?? (item.requireAlias ? notAnAlias(item.index) : undefined);
+      const fault = faultOf(item) ?? (item.requireAlias ? faultUnlessAlias(view.state, item.index) : undefined);
       if (fault !== undefined) bulk.fail(slot, toFailure(fault));
     });
     resolveScripts(bulk, view.state);
@@ -106,9 +110,4 @@ function timeoutOf({ timeoutMs = DEFAULT_TIMEOUT_MS }: BulkRequest): number {
 
 function sizeOf({ source, update }: WriteItem): number {
   return ITEM_OVERHEAD_BYTES + source.length + (update?.upsert?.length ?? 0) + (update?.script?.length ?? 0);
-}
-
-function notAnAlias(name: string): PleiadError {
-  const reason = `no such index [${name}] and [require_alias] request flag is [true] and [${name}] is not an alias`;
-  return indexNotFound(name, reason);
 }

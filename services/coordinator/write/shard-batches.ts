@@ -1,13 +1,12 @@
 import type { ClusterState, IndexState, ShardId } from '#proto/internal/state.js';
 import type { Failure } from '#proto/v1/common.js';
 import type { WriteItem } from '#proto/v1/documents.js';
-import { checkBlocks } from '#shared/cluster/blocks.js';
 import { shardFor } from '#shared/cluster/routing.js';
 import { shardIdOf } from '#shared/cluster/shards.js';
-import { indexNotFound } from '#shared/errors/common.js';
 import { toFailure } from '#shared/errors/error.js';
 import { requiresRouting, routingMissing } from '../document-routing.js';
 import type { Bulk } from './bulk.js';
+import { type Destination, destinationOf } from './destination.js';
 import type { IdGenerator } from './id-generator.js';
 
 /** The items of a bulk that go to one shard, in their order. */
@@ -19,33 +18,38 @@ export interface ShardBatch {
   freshIds: boolean;
 }
 
-interface Destination {
-  readonly index: IndexState;
+/** Where one name leads. Names that lead to one index share its batches, which keeps their items in order. */
+interface Route extends Destination {
   readonly needsRouting: boolean;
   readonly batches: (ShardBatch | undefined)[];
 }
 
 /** Gives each pending item an id and a shard, or fails it. */
 export function groupByShard(bulk: Bulk, state: ClusterState, ids: IdGenerator): ShardBatch[] {
-  const destinations = new Map<string, Destination | Failure>();
+  const routes = new Map<string, Route | Failure>();
+  const batchesByIndex = new Map<IndexState, Route['batches']>();
   const batches: ShardBatch[] = [];
 
   bulk.forEachPending((given, slot) => {
-    let destination = destinations.get(given.index);
-    if (destination === undefined) destinations.set(given.index, (destination = destinationOf(state, given.index)));
-    if (!('batches' in destination)) return bulk.fail(slot, destination);
+    let route = routes.get(given.index);
+    if (route === undefined) routes.set(given.index, (route = routeOf(state, given.index, batchesByIndex)));
+    if (!('batches' in route)) return bulk.fail(slot, route);
 
-    const { index } = destination;
+    const { index, adapt } = route;
     const id = given.id ?? ids.next();
-    const item = (bulk.items[slot] = given.id === undefined ? { ...given, id } : given);
-    if (destination.needsRouting && item.routing === undefined) {
-      return bulk.fail(slot, toFailure(routingMissing(index, id)));
+    let item = given.id === undefined ? { ...given, id } : given;
+    try {
+      if (adapt !== undefined) item = adapt(item);
+      bulk.items[slot] = item;
+      if (route.needsRouting && item.routing === undefined) throw routingMissing(index, id);
+    } catch (error) {
+      return bulk.fail(slot, toFailure(error));
     }
 
     const shard = shardFor(index, id, item.routing);
-    let batch = destination.batches[shard];
+    let batch = route.batches[shard];
     if (batch === undefined) {
-      batch = destination.batches[shard] = { shard: shardIdOf(index, shard), items: [], slots: [], freshIds: true };
+      batch = route.batches[shard] = { shard: shardIdOf(index, shard), items: [], slots: [], freshIds: true };
       batches.push(batch);
     }
     batch.items.push(item);
@@ -55,12 +59,12 @@ export function groupByShard(bulk: Bulk, state: ClusterState, ids: IdGenerator):
   return batches;
 }
 
-function destinationOf(state: ClusterState, name: string): Destination | Failure {
+function routeOf(state: ClusterState, name: string, shared: Map<IndexState, Route['batches']>): Route | Failure {
   try {
-    const index = state.indices.get(name);
-    if (index === undefined) throw indexNotFound(name);
-    checkBlocks(state, index, 'write');
-    return { index, needsRouting: requiresRouting(index), batches: [] };
+    const { index, adapt } = destinationOf(state, name);
+    const batches = shared.get(index) ?? [];
+    shared.set(index, batches);
+    return { index, adapt, needsRouting: requiresRouting(index), batches };
   } catch (error) {
     return toFailure(error);
   }

@@ -41,7 +41,7 @@ export class RequestCache {
     input: SearchInput,
     run: () => Promise<ShardQueryResponse>,
   ): Promise<ShardQueryResponse> {
-    if (MAY_VARY.test(input.body)) return run();
+    if (MAY_VARY.test(input.body) || MAY_VARY.test(input.filter ?? '')) return run();
     const { shard, snapshot, schema } = view;
     const { counts } = shard.context.activity;
     const version = `${snapshot.id} ${schema.key}`;

@@ -7,6 +7,7 @@ import type {
   ShardSurveyResponse,
 } from '#proto/internal/data.js';
 import type { Hit } from '#proto/v1/search.js';
+import { groupNamesOf } from '#shared/cluster/index-groups.js';
 import { clusterSettings } from '#shared/cluster/state.js';
 import { rejected } from '#shared/errors/common.js';
 import type { Cancellation } from '#shared/rpc/service.js';
@@ -51,11 +52,14 @@ export class Searcher {
     });
   }
 
-  inspect({ id, ...asked }: ShardInspectRequest, cancellation: Cancellation | undefined): Promise<ShardInspection> {
+  inspect(
+    { id, filter, ...asked }: ShardInspectRequest,
+    cancellation: Cancellation | undefined,
+  ): Promise<ShardInspection> {
     const request = { ...asked, fetch: false };
     return this.withView(request, (view) => {
       const { segments, snapshot, schema } = view;
-      return segments.run('inspect', { ...this.inputOf(view, request), id }, snapshot.acquire(), {
+      return segments.run('inspect', { ...this.inputOf(view, request), id, filter }, snapshot.acquire(), {
         schema,
         cancellation,
       });
@@ -124,6 +128,11 @@ export class Searcher {
       nowMs,
       place: part?.place,
       boost: part?.boost,
+      filter: part?.filter,
+      aliases:
+        mayQueryNames(body) || mayQueryNames(part?.filter)
+          ? groupNamesOf(this.node.view.state, shard.id.index)
+          : undefined,
       totals: part?.totals,
       statsGroups: part?.statsGroups ?? [],
       forbidsExpensiveQueries: !clusterSettings(this.node.view.state).get(searchSettings.allowsExpensiveQueries),
@@ -145,6 +154,10 @@ async function runQuery(
   scroll.first ??= { input, total: output.total, maxScore: output.maxScore };
   scroll.last = last ?? scroll.last;
   return { ...response, total: scroll.first.total, maxScore: scroll.first.maxScore };
+}
+
+function mayQueryNames(json: string | undefined): boolean {
+  return json?.includes('_index') === true;
 }
 
 function mayCache({ shard }: ShardView, { part }: ShardQueryRequest): boolean {

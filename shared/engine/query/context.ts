@@ -1,4 +1,5 @@
 import { PleiadError } from '#shared/errors/error.js';
+import type { Json } from '#shared/json/json.js';
 import type { Settings } from '#shared/settings/setting.js';
 import type { Workspace } from '../kernels/workspace.js';
 import type { FieldType } from '../mapping/field-type.js';
@@ -14,6 +15,10 @@ import type { InnerHits } from './relations/inner-hits.js';
 /** One snapshot of a shard, as one search sees it. */
 export interface SearchableShard {
   readonly index: string;
+  /** Other names that a query on `_index` finds it by. */
+  readonly aliases?: readonly string[];
+  /** A query that bounds what the search may find, as an alias's does. It has no say in scores. */
+  readonly filter?: Json;
   readonly mapping: Mapping;
   readonly settings: Settings;
   readonly leaves: readonly Leaf[];
@@ -64,6 +69,10 @@ export class QueryContext {
   preciseField(name: string): FieldType | undefined {
     const field = this.field(name);
     return field?.precise ?? field;
+  }
+
+  isNamed(matches: (name: string) => boolean): boolean {
+    return matches(this.shard.index) || this.shard.aliases?.some((name) => matches(name)) === true;
   }
 
   find(field: string, term: Uint8Array): FoundTerm {

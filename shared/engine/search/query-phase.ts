@@ -4,6 +4,7 @@ import type { ParsedQuery } from '../fetch/hit-part.js';
 import { QueryContext, type SearchableShard } from '../query/context.js';
 import type { Query } from '../query/query.js';
 import { parseQuery } from '../query/registry.js';
+import { withinFilter } from '../query/shard-filter.js';
 import { chooseRanking } from './choose-ranking.js';
 import { HitCounter } from './hit-counter.js';
 import { checkWindows } from './limits.js';
@@ -45,7 +46,8 @@ interface Narrowed {
 /** It lives in the workspace, so only as long as its scope. */
 export function parseSearch(shard: SearchableShard, spec: SearchSpec): ParsedQuery {
   const context = new QueryContext(shard);
-  return { context, json: spec.query, query: parseQuery(boosted(spec.query, shard.boost), context) };
+  const query = parseQuery(boosted(spec.query, shard.boost), context);
+  return { context, json: spec.query, query: withinFilter(query, context) };
 }
 
 function boosted(query: Json | undefined, boost: number | undefined): Json | undefined {

@@ -1,4 +1,5 @@
 import { illegalArgument } from '#shared/errors/common.js';
+import { asList } from '#shared/json/json.js';
 import type { ObjectReader } from '#shared/json/object-reader.js';
 import { once } from '#shared/runtime/once.js';
 import type { Bits, Scores } from '../kernels/kernels.js';
@@ -22,7 +23,8 @@ export const knn = objectQuery((options, { context: { shard }, boost, parse }) =
   const vector = options.value('query_vector') ?? options.missing('query_vector');
   const k = readNeighbourCount(options);
   const similarityMin = options.number('similarity');
-  const filter = parse({ bool: { filter: options.list('filter') } }, 1);
+  const clauses = [...options.list('filter'), ...asList(shard.filter)];
+  const filter = parse({ bool: { filter: clauses } }, 1);
 
   const field = shard.mapping.field(name);
   if (field === undefined) return NOTHING;

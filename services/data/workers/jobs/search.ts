@@ -16,6 +16,7 @@ import { forEachLeaf } from '#shared/engine/search/scan.js';
 import { parseSearchBody } from '#shared/engine/search/search-body.js';
 import type { SearchSpec } from '#shared/engine/search/search-spec.js';
 import { suggestOnShard } from '#shared/engine/suggest/suggest.js';
+import { parseExact } from '#shared/json/parse.js';
 import type { JobContext } from '../job-context.js';
 import { type PackedHits, packHits } from '../packed-hits.js';
 
@@ -26,6 +27,9 @@ export interface SearchInput {
   readonly nowMs: number;
   readonly place: number | undefined;
   readonly boost: number | undefined;
+  /** A query, as JSON. */
+  readonly filter: string | undefined;
+  readonly aliases: readonly string[] | undefined;
   readonly totals: ScoringTotals | undefined;
   readonly statsGroups: readonly string[];
   readonly forbidsExpensiveQueries: boolean;
@@ -124,7 +128,7 @@ function deadlineOf({ receivedMs }: QueryInput, { timeoutMs }: SearchSpec): Dead
 }
 
 function shardOf(input: SearchInput, context: JobContext, deadline: Deadline): SearchableShard {
-  const { index, nowMs, place, boost, totals, forbidsExpensiveQueries } = input;
+  const { index, aliases, filter, nowMs, place, boost, totals, forbidsExpensiveQueries } = input;
   const { leaves, workspace } = context;
   const mapping = context.mapping();
   const checkpoint = (): void => {
@@ -136,6 +140,8 @@ function shardOf(input: SearchInput, context: JobContext, deadline: Deadline): S
   const statistics = totals && takenFrom(totals);
   return {
     index,
+    aliases,
+    filter: filter === undefined ? undefined : parseExact(filter),
     mapping,
     settings: mapping.settings,
     leaves,

@@ -2,6 +2,7 @@ import { illegalArgument } from '#shared/errors/common.js';
 import { PleiadError } from '#shared/errors/error.js';
 import { ObjectReader } from '#shared/json/object-reader.js';
 import { stringify } from '#shared/json/stringify.js';
+import { readAliases } from '../../dialect/aliases.js';
 import { readChangeTimeouts } from '../../dialect/leader-params.js';
 import type { Route } from '../../route.js';
 
@@ -15,13 +16,12 @@ export const createIndex: Route = {
     const [settings, mappings, aliases] = ['settings', 'mappings', 'aliases'].map((key) => body.object(key) ?? {});
     const [unknown] = body.remainingKeys();
     if (unknown !== undefined) throw unparsable(`unknown key [${unknown}] for create index`);
-    if (Object.keys(aliases).length > 0) throw illegalArgument('[aliases] are not supported');
     if ('_doc' in mappings) throw illegalArgument('The mapping definition cannot be nested under a type [_doc]');
     const request = {
       index: params.path('index'),
       settings: stringify(settings),
       mappings: stringify(mappings),
-      aliases: new Map(),
+      aliases: readAliases(aliases),
       waitForActiveShards: params.string('wait_for_active_shards'),
       timeouts: readChangeTimeouts(params),
     };

@@ -95,7 +95,7 @@ export function normalize(field: FieldType, text: string): string {
 }
 
 export function indexNameQuery({ matches }: TermPattern, { context, boost }: Scope): Query {
-  return matches(context.shard.index) ? everything(boost) : NOTHING;
+  return context.isNamed(matches) ? everything(boost) : NOTHING;
 }
 
 /** Undefined if the field is not mapped. Throws if its terms are not text. */

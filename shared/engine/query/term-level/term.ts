@@ -32,7 +32,7 @@ export const term = fieldQuery('value', (name, options, scope) => {
 /** The documents that have exactly `value` in a field of any type. */
 export function valueQuery(name: string, value: JsonScalar, scope: Scope): Query {
   const { context, boost } = scope;
-  if (name === INDEX) return wildcardMatcher(String(value))(context.shard.index) ? everything(boost) : NOTHING;
+  if (name === INDEX) return context.isNamed(wildcardMatcher(String(value))) ? everything(boost) : NOTHING;
   const field = context.preciseField(name);
   if (field?.terms !== undefined) {
     const exact = field.terms.exact(value, context.shard);

@@ -1,4 +1,6 @@
+import { QueryContext } from '../../../query/context.js';
 import { everything } from '../../../query/query.js';
+import { withinFilter } from '../../../query/shard-filter.js';
 import type { Definition } from '../../aggregation.js';
 import { cannotExecute } from '../../errors.js';
 import { collectMatches } from '../../passes.js';
@@ -15,7 +17,8 @@ export function parseGlobal({ name, children, ancestors }: Definition): SingleBu
   return singleBucket(
     children,
     (context, bucket) => {
-      context.afterMatches(() => collectMatches(ALL, context, (leaf) => bucket.forLeaf(leaf)));
+      const query = withinFilter(ALL, new QueryContext(context.shard));
+      context.afterMatches(() => collectMatches(query, context, (leaf) => bucket.forLeaf(leaf)));
       return () => () => {};
     },
     (context) => ({ ...context, query: ALL }),

@@ -1,0 +1,75 @@
+import type { ClusterState, IndexState } from '#proto/internal/state.js';
+import type { Alias } from '#proto/v1/names.js';
+import { dataStreamOf, indexGroups } from '#shared/cluster/index-groups.js';
+import { invalidAliasName, validateAliasName } from '#shared/cluster/index-names.js';
+import { withIndex } from '#shared/cluster/state.js';
+import { checkQuerySyntax } from '#shared/engine/query/check-syntax.js';
+import { illegalArgument, indexNotFound } from '#shared/errors/common.js';
+import { asPleiadError, PleiadError } from '#shared/errors/error.js';
+import { parseExact } from '#shared/json/parse.js';
+
+/** Every node holds each filter, and every search through the alias carries it. */
+const FILTER_CHARS_MAX = 1 << 20;
+
+/** Adds the alias to an index of `state`, or replaces the one of that name. Throws unless the result is valid. */
+export function withAlias(state: ClusterState, indexName: string, name: string, alias: Alias): ClusterState {
+  const index = state.indices.get(indexName);
+  if (index === undefined) throw indexNotFound(indexName);
+  validateAlias(name, alias);
+  const next = withIndex(state, aliased(state, index, name, alias));
+  checkMembersAgree(next, name);
+  return next;
+}
+
+/** All that can be told without an index, as of an alias in a template. */
+export function validateAlias(name: string, { filter, indexRouting }: Alias): void {
+  validateAliasName(name);
+  if (indexRouting?.includes(',')) {
+    throw illegalArgument(`alias [${name}] has several index routing values associated with it`);
+  }
+  if (filter.length > FILTER_CHARS_MAX) {
+    throw illegalArgument(`the filter of alias [${name}] is longer than [${FILTER_CHARS_MAX}] characters`);
+  }
+  try {
+    if (filter !== '') checkQuerySyntax(parseExact(filter));
+  } catch (error) {
+    throw illegalArgument(`failed to parse filter for alias [${name}]`, asPleiadError(error));
+  }
+}
+
+/** The index with the alias. Throws if the name is taken, or the index can have none. */
+export function aliased(state: ClusterState, index: IndexState, name: string, alias: Alias): IndexState {
+  if (state.indices.has(name) || state.dataStreams.has(name)) {
+    throw invalidAliasName(name, 'an index or data stream exists with the same name as the alias');
+  }
+  const stream = dataStreamOf(state, index.name);
+  if (stream !== undefined) {
+    throw illegalArgument(
+      `The provided index [${index.name}] is a backing index belonging to data stream [${stream.name}]. ` +
+        "Data streams and their backing indices don't support aliases.",
+    );
+  }
+  return { ...index, aliases: new Map(index.aliases).set(name, alias) };
+}
+
+/** An alias has at most one write index, and is hidden on all of its indices or on none. */
+export function checkMembersAgree(state: ClusterState, name: string): void {
+  const members = indexGroups(state).get(name)?.indices ?? [];
+  const namesWhere = (test: (alias: Alias | undefined) => boolean): string[] =>
+    members.filter((index) => test(index.aliases.get(name))).map((index) => index.name);
+
+  const writers = namesWhere((alias) => alias?.isWriteIndex === true);
+  if (writers.length > 1) throw contradiction(`alias [${name}] has more than one write index [${writers.join()}]`);
+  const hidden = namesWhere((alias) => alias?.isHidden === true);
+  const shown = namesWhere((alias) => alias?.isHidden !== true);
+  if (hidden.length === 0 || shown.length === 0) return;
+  throw contradiction(
+    `alias [${name}] has is_hidden set to true on indices [${hidden.join()}] but does not have is_hidden set to ` +
+      `true on indices [${shown.join()}]; alias must have the same is_hidden setting on all indices`,
+  );
+}
+
+/** Elasticsearch gives this type with status 500, which invites a retry that cannot succeed. */
+function contradiction(reason: string): PleiadError {
+  return new PleiadError(400, 'illegal_state_exception', reason);
+}
