@@ -33,11 +33,12 @@ export async function openDataNode(
     holds: new FileHolds(store),
     buffers: new BufferBudget(bufferBytes),
     recoveryThrottle: new Throttle(runtime.clock, () => clusterSettings(view.state).get(recoveryBytesPerSecond)),
+    engineOf: (shard) => shards.require(shard).activeEngine(),
   };
   const shardsPath = join(dataPath, 'shards');
   await disk.makeDirectory(shardsPath);
   await disk.syncDirectory(dataPath);
-  const shards = new Shards(context, shardsPath);
+  const shards: Shards = new Shards(context, shardsPath);
   await shards.load();
 
   const searcher = new Searcher(context, shards);

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { ShardTarget, StoredCopy } from '#proto/internal/data.js';
-import type { ClusterState, IndexState, ShardGroup } from '#proto/internal/state.js';
+import type { ClusterState, IndexState, ShardGroup, ShardId } from '#proto/internal/state.js';
 import { isActive, isAssigned } from '#shared/cluster/shards.js';
 import { corrupt, shardNotAvailable } from '#shared/errors/common.js';
 import { toFailure } from '#shared/errors/error.js';
@@ -63,9 +63,13 @@ export class Shards {
     const { view } = this.context;
     if (target?.shard === undefined) throw shardNotAvailable('the request names no shard');
     if (view.state.version < target.stateVersion) await view.catchUp(target.stateVersion);
-    const shard = this.open.get(shardKey(target.shard));
+    return this.require(target.shard);
+  }
+
+  require(id: ShardId): LocalShard {
+    const shard = this.open.get(shardKey(id));
     if (shard !== undefined) return shard;
-    throw shardNotAvailable(`node [${view.localNode.name}] has no copy of ${shardName(target.shard)}`);
+    throw shardNotAvailable(`node [${this.context.view.localNode.name}] has no copy of ${shardName(id)}`);
   }
 
   /** Waits for copies that are closing, which may be about to note their damage. */

@@ -1,5 +1,6 @@
 import { analysisLimits, analysisSetting } from '../engine/analysis/settings.js';
 import { mappingSettings } from '../engine/mapping/settings.js';
+import { indexSortSettings } from '../engine/merge/index-sort.js';
 import { illegalArgument } from '../errors/common.js';
 import { SettingsRegistry } from './registry.js';
 import {
@@ -61,7 +62,7 @@ export const indexAllocationSettings = {
 export const hiddenSetting = booleanSetting('index.hidden', false);
 
 export const indexSettingsRegistry = new SettingsRegistry({
-  fixed: [...Object.values(layoutSettings), analysisSetting],
+  fixed: [...Object.values(layoutSettings), ...Object.values(indexSortSettings), analysisSetting],
   dynamic: [
     hiddenSetting,
     ...Object.values(replicaSettings),

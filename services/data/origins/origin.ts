@@ -13,6 +13,8 @@ export interface ShardStart {
   readonly recovery: RecoveryStats;
   /** A file in the store, which is dropped unless the first commit names it. */
   newFile(): number;
+  /** Keeps other shards' files on the same terms. */
+  shareFiles(ids: readonly number[]): void;
   /** Whether the assignment has ended. */
   isAbandoned(): boolean;
 }

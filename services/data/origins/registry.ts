@@ -1,11 +1,13 @@
 import assert from 'node:assert';
 import { RecoverySource } from '#proto/internal/state.js';
+import { fromLocalShards } from './local-shards.js';
 import type { ShardOrigin } from './origin.js';
 
 const empty: ShardOrigin = async () => ({ seqNo: -1, segments: [], terms: [] });
 
 const ORIGINS: Partial<Record<RecoverySource, ShardOrigin>> = {
   [RecoverySource.EMPTY_STORE]: empty,
+  [RecoverySource.LOCAL_SHARDS]: fromLocalShards,
 };
 
 export function originFor(source: RecoverySource): ShardOrigin {

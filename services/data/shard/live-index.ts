@@ -1,5 +1,7 @@
 import type { LogEntry, Tombstone } from '#proto/internal/storage.js';
 import type { PackedBatch } from '#shared/engine/indexing/analyzed-batch.js';
+import type { SegmentSize } from '#shared/engine/indexing/build-segment.js';
+import { isSorted } from '#shared/engine/merge/index-sort.js';
 import { withDeleted } from '#shared/engine/segment/deletions.js';
 import type { Timer } from '#shared/runtime/runtime.js';
 import { Watermark } from '#shared/runtime/watermark.js';
@@ -140,19 +142,29 @@ export class LiveIndex {
     this.buffer = new WriteBuffer();
     this.scheduleRefresh();
 
-    const publish = async (...built: SegmentPart[]): Promise<void> => {
-      segments.publish(await this.withoutSuperseded([...segments.current.parts, ...built], buffer), position);
+    const publish = async (built?: SegmentPart): Promise<void> => {
+      const parts = segments.current.parts.concat(built ?? []);
+      segments.publish(await this.withoutSuperseded(parts, buffer), position);
       this.frozen = undefined;
     };
-    const transfer = buffer.batches.map(({ analyzed }) => analyzed.buffer);
-    if (buffer.batches.length === 0) await publish();
-    else
-      await segments.withNewSegment(
-        (outputFile) => this.shard.workers.run('build', buffer.batches, { outputFile, transfer }),
-        publish,
-      );
+    await (buffer.batches.length === 0 ? publish() : this.build(buffer, publish));
     this.reportMemory();
     this.searchable.raise(position.seqNo);
+  }
+
+  /** A sorted index builds its segment like any other, and then merges it into order. */
+  private build({ batches }: WriteBuffer, use: (part: SegmentPart) => Promise<void>): Promise<void> {
+    const { shard, segments } = this;
+    const transfer = batches.map(({ analyzed }) => analyzed.buffer);
+    const sort = (unsorted: SegmentPart, outputFile: number): Promise<SegmentSize> =>
+      segments.run('sort', undefined, new Snapshot(shard, [unsorted], this.position), { schema: shard.schema(), outputFile });
+    return segments.withNewSegment(
+      (outputFile) => shard.workers.run('build', batches, { outputFile, transfer }),
+      (built) =>
+        isSorted(shard.settings())
+          ? segments.withNewSegment((outputFile) => sort(built, outputFile), use)
+          : use(built),
+    );
   }
 
   private async withoutSuperseded(parts: SegmentPart[], { superseded }: WriteBuffer): Promise<SegmentPart[]> {

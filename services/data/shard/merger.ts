@@ -107,21 +107,22 @@ export class Merger {
     await segments.withNewSegment(
       (outputFile) =>
         segments.run('merge', undefined, new Snapshot(shard, sources, segments.current.position), {
+          schema: shard.schema(),
           outputFile,
           cancellation,
         }),
-      (merged) => segments.takeTurn(() => this.replace(sources, merged)),
+      (merged, { docMaps }) => segments.takeTurn(() => this.replace(sources, merged, docMaps)),
     );
     shard.activity.counts.mergedBytes += sizeBytes;
     shard.activity.counts.mergedDocs += sources.reduce((sum, { docCount }) => sum + docCount, 0);
     this.onMerged();
   }
 
-  private replace(sources: readonly SegmentPart[], merged: SegmentPart): void {
+  private replace(sources: readonly SegmentPart[], merged: SegmentPart, docMaps: readonly Int32Array[]): void {
     const { parts } = this.segments.current;
     const from = parts.findIndex(({ generation }) => generation === sources[0].generation);
     const deleted = deletedMeanwhile(
-      sources.map(({ docCount, deletions }, i) => ({ docCount, before: deletions, now: parts[from + i].deletions })),
+      sources.map(({ deletions }, i) => ({ docMap: docMaps[i], before: deletions, now: parts[from + i].deletions })),
     );
     const deletions = withDeleted(undefined, deleted, merged.docCount);
     this.segments.publish(parts.toSpliced(from, sources.length, { ...merged, deletions }));

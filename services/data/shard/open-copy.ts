@@ -110,8 +110,12 @@ export class OpenCopy {
       files.push(shard.holds.create());
       return files[files.length - 1];
     };
+    const shareFiles = (ids: readonly number[]): void => {
+      shard.holds.hold(ids);
+      files.push(...ids);
+    };
     try {
-      const content = await origin({ shard, index, recovery, newFile, isAbandoned: () => this.isClosed });
+      const content = await origin({ shard, index, recovery, newFile, shareFiles, isAbandoned: () => this.isClosed });
       await this.replaceWith(Commit.create({ ...content, id: random.uuid(), generation: 1, historyId: random.uuid() }));
     } finally {
       shard.holds.release(files);

@@ -52,14 +52,15 @@ export class SegmentSet {
   }
 
   /** Has `write` fill a new file, which lasts only if `use` puts it in a snapshot. */
-  async withNewSegment(
-    write: (file: number) => Promise<SegmentSize>,
-    use: (part: SegmentPart) => Promise<void>,
+  async withNewSegment<Written extends SegmentSize>(
+    write: (file: number) => Promise<Written>,
+    use: (part: SegmentPart, written: Written) => Promise<void>,
   ): Promise<void> {
     const id = this.shard.holds.create();
     try {
-      const { docCount, sizeBytes } = await write(id);
-      await use({ file: { id, sizeBytes }, generation: this.nextGeneration++, docCount, deletions: undefined });
+      const written = await write(id);
+      const { docCount, sizeBytes } = written;
+      await use({ file: { id, sizeBytes }, generation: this.nextGeneration++, docCount, deletions: undefined }, written);
     } finally {
       this.shard.holds.release([id]);
     }

@@ -3,7 +3,7 @@ import { analyze } from './jobs/analyze.js';
 import { executeScript } from './jobs/execute-script.js';
 import { findSuperseded, readDocuments, readVersions } from './jobs/lookups.js';
 import { fetch, inspect, query, survey } from './jobs/search.js';
-import { build, merge } from './jobs/segments.js';
+import { build, deleteForeign, merge } from './jobs/segments.js';
 import { completionSizes, termVectors } from './jobs/terms.js';
 import { update } from './jobs/update.js';
 
@@ -12,6 +12,7 @@ const jobs = {
   analyze,
   build,
   completionSizes,
+  deleteForeign,
   executeScript,
   fetch,
   findSuperseded,
@@ -20,6 +21,7 @@ const jobs = {
   query,
   readDocuments,
   readVersions,
+  sort: merge,
   survey,
   termVectors,
   update,

@@ -29,7 +29,9 @@ const POOL_OF: Record<JobName, PoolName> = {
   readDocuments: 'write',
   build: 'refresh',
   findSuperseded: 'refresh',
+  sort: 'refresh',
   merge: 'merge',
+  deleteForeign: 'merge',
 };
 
 export class ThreadedWorkers implements Workers {

@@ -6,6 +6,7 @@ import { resolveIndices } from '#shared/cluster/index-names.js';
 import { indexSettings, withIndex, withIndices } from '#shared/cluster/state.js';
 import { compileMapping } from '#shared/engine/mapping/compile.js';
 import { mergeMappings } from '#shared/engine/mapping/merge.js';
+import { indexSortOf, isSorted } from '#shared/engine/merge/index-sort.js';
 import { illegalArgument, indexNotFound, validationFailed } from '#shared/errors/common.js';
 import { PleiadError } from '#shared/errors/error.js';
 import { isObject, type JsonObject } from '#shared/json/json.js';
@@ -24,6 +25,7 @@ export function initialMapping(index: string, json: string, settings: Settings):
   if (settings.get(layoutSettings.routingPartitionSize) > 1 && Object.keys(given).length > 0 && !requiresRouting) {
     throw illegalArgument(`mapping type [_doc] must have routing required for partitioned index [${index}]`);
   }
+  checkSort(mapping, settings);
   return stringify(mapping);
 }
 
@@ -46,8 +48,14 @@ export function extendMapping(state: ClusterState, request: ExtendMappingRequest
 }
 
 function merge(index: IndexState, update: JsonObject, reason: 'put' | 'dynamic'): IndexState {
-  const mapping = stringify(mergeMappings(readObject(index.mapping), update, indexSettings(index), reason));
+  const merged = mergeMappings(readObject(index.mapping), update, indexSettings(index), reason);
+  checkSort(merged, indexSettings(index));
+  const mapping = stringify(merged);
   return mapping === index.mapping ? index : { ...index, mapping, mappingVersion: index.mappingVersion + 1 };
+}
+
+function checkSort(mapping: JsonObject, settings: Settings): void {
+  if (isSorted(settings)) indexSortOf(compileMapping(mapping, settings));
 }
 
 /** Whatever makes a new index's mapping unreadable, clients expect it as the cause of a `mapper_parsing_exception`. */

@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { Settings } from '#shared/settings/setting.js';
 import { Random } from '../../../test/bench/random.js';
 import { withDeleted } from '../segment/deletions.js';
 import { MemoryIndex } from '../testing/memory-index.js';
@@ -56,12 +57,32 @@ it.each([
   expect(live.map((id) => segment.terms('_id').find(Buffer.from(`${id}`)).pointer)).toEqual(upTo(live.length));
 });
 
+it.each([
+  [{ field: ['price'] }, ({ price }) => [price]],
+  [{ field: ['wide'], order: ['desc'] }, ({ wide }) => [wide.length === 0, -Math.max(...wide.map((n) => n.slice(-3)))]],
+  [
+    { field: ['tag', 'price'], order: ['asc', 'desc'], mode: ['max', 'min'], missing: ['_first', '_last'] },
+    ({ tag, price }) => [tag.toSorted().at(-1) ?? '', -price],
+  ],
+])('equals a segment built from the live documents in the order of %j', (sort, keysOf) => {
+  const random = new Random(2);
+  const documents = upTo(6000).map((id) => randomDocument(random, id));
+  const settings = new Settings(new Map(Object.entries(sort).map(([key, value]) => [`index.sort.${key}`, value])));
+  const index = new MemoryIndex(MAPPING, settings);
+  index.addSegment(documents.slice(0, 4500)).addSegment(documents.slice(4500));
+  index.delete(upTo(600).map((n) => n * 10)).mergeAll();
+
+  const compare = (a, b) => a.map((key, level) => (key > b[level]) - (key < b[level])).find((order) => order) ?? 0;
+  const sorted = documents.filter((_, doc) => doc % 10 > 0).sort((a, b) => compare(keysOf(a), keysOf(b)));
+  expect(contentsOf(index)).toEqual(contentsOf(new MemoryIndex(MAPPING).addSegment(sorted)));
+});
+
 it('renumbers the documents that were deleted while it ran', () => {
   const before = withDeleted(undefined, [0, 3], 5);
   const parts = [
-    { docCount: 5, before, now: before },
-    { docCount: 5, before, now: withDeleted(before, [1, 3, 4], 5) },
-    { docCount: 2, before: undefined, now: withDeleted(undefined, [1], 2) },
+    { docMap: [-1, 0, 1, -1, 2], before, now: before },
+    { docMap: [-1, 3, 4, -1, 5], before, now: withDeleted(before, [1, 3, 4], 5) },
+    { docMap: [6, 7], before: undefined, now: withDeleted(undefined, [1], 2) },
   ];
   expect(deletedMeanwhile(parts)).toEqual([3, 5, 7]);
 });

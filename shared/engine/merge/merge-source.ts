@@ -20,7 +20,7 @@ export function mergeSources(leaves: readonly Leaf[]): { sources: MergeSource[];
 }
 
 export interface MergedPart {
-  readonly docCount: number;
+  readonly docMap: Int32Array;
   /** When the merge began. */
   readonly before: Deletions | undefined;
   readonly now: Deletions | undefined;
@@ -29,17 +29,9 @@ export interface MergedPart {
 /** The documents of a merged segment that were deleted from its parts while the merge ran. */
 export function deletedMeanwhile(parts: readonly MergedPart[]): number[] {
   const deleted: number[] = [];
-  let merged = 0;
-  for (const { docCount, before, now } of parts) {
-    if (before === now) {
-      merged += docCount - (before?.count ?? 0);
-      continue;
-    }
-    for (let doc = 0; doc < docCount; doc++) {
-      if (isDeleted(before, doc)) continue;
-      if (isDeleted(now, doc)) deleted.push(merged);
-      merged++;
-    }
+  for (const { docMap, before, now } of parts) {
+    if (before === now) continue;
+    for (let doc = 0; doc < docMap.length; doc++) if (docMap[doc] >= 0 && isDeleted(now, doc)) deleted.push(docMap[doc]);
   }
   return deleted;
 }

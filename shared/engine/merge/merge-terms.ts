@@ -2,18 +2,16 @@ import { compareBytes } from '../encoding/byte-reader.js';
 import { ByteWriter } from '../encoding/byte-writer.js';
 import { Heap } from '../heap.js';
 import { commonShape, type TermsShape } from '../indexing/document-sink.js';
-import type { Segment } from '../segment/segment.js';
 import { BlockReader } from '../segment/postings/block-reader.js';
 import { isInline } from '../segment/postings/format.js';
-import type { PostingsWriter } from '../segment/postings/postings-writer.js';
 import type { SegmentWriter } from '../segment/segment-writer.js';
 import type { FieldTerms } from '../segment/terms/field-terms.js';
 import type { TermCursor } from '../segment/terms/term-cursor.js';
 import type { TermsWriter } from '../segment/terms/terms-writer.js';
+import type { Copier, OrdinalMaps, PostingsRelay } from './copiers/copier.js';
 import type { MergeSource } from './merge-source.js';
 
-/** For each segment that has the field, the merged ordinal of each of its terms. */
-export type OrdinalMaps = Map<Segment, Int32Array>;
+type PostingsSink = PostingsRelay['sink'];
 
 interface Dictionary extends MergeSource {
   readonly order: number;
@@ -27,6 +25,7 @@ export function mergeTerms(
   writer: SegmentWriter,
   field: string,
   sources: readonly MergeSource[],
+  copier: Copier,
 ): OrdinalMaps | undefined {
   const dictionaries = sources.flatMap((source, order): Dictionary[] => {
     const terms = source.segment.terms(field);
@@ -36,7 +35,7 @@ export function mergeTerms(
   });
   const shape = commonShape(dictionaries.map(({ terms }) => terms.info.shape));
   const norms = shape.norms ? mergeNorms(dictionaries, writer.docCount) : undefined;
-  writer.writeTerms(field, shape, norms, (out) => mergeDictionaries(dictionaries, shape, out));
+  writer.writeTerms(field, shape, norms, (out) => mergeDictionaries(dictionaries, shape, out, copier.postings(out.postings)));
   return shape.ordinals ? new Map(dictionaries.map(({ segment, ordinals }) => [segment, ordinals])) : undefined;
 }
 
@@ -49,7 +48,7 @@ function mergeNorms(dictionaries: readonly Dictionary[], docCount: number): Uint
   return merged;
 }
 
-function mergeDictionaries(dictionaries: readonly Dictionary[], shape: TermsShape, out: TermsWriter): void {
+function mergeDictionaries(dictionaries: readonly Dictionary[], shape: TermsShape, out: TermsWriter, relay: PostingsRelay): void {
   const heap = new Heap<Dictionary>(({ cursor: a, order }, { cursor: b, order: otherOrder }) => {
     return (compareBytes(a.bytes, 0, a.length, b.bytes, 0, b.length) || order - otherOrder) < 0;
   });
@@ -64,17 +63,18 @@ function mergeDictionaries(dictionaries: readonly Dictionary[], shape: TermsShap
     term.range(heap.top.cursor.bytes, 0, heap.top.cursor.length);
     do {
       const dictionary = heap.top;
-      copyPostings(dictionary, reader, out.postings, shape.positions);
+      copyPostings(dictionary, reader, relay.sink, shape.positions);
       // Wrong for a term whose documents are all deleted, but no column will ask for that one.
       if (shape.ordinals) dictionary.ordinals[dictionary.cursor.rank] = out.termCount;
       if (dictionary.cursor.next()) heap.replaceTop(dictionary);
       else heap.pop();
     } while (heap.size > 0 && isAtTerm(heap.top));
+    relay.endTerm();
     out.finishTerm(term.bytes, 0, term.length);
   }
 }
 
-function copyPostings(dictionary: Dictionary, reader: BlockReader, out: PostingsWriter, withPositions: boolean): void {
+function copyPostings(dictionary: Dictionary, reader: BlockReader, out: PostingsSink, withPositions: boolean): void {
   const { terms, cursor: entry, docMap } = dictionary;
   if (isInline(terms.info.shape, entry.docFrequency)) {
     if (docMap[entry.pointer] >= 0) out.add(docMap[entry.pointer], 1);
@@ -94,7 +94,7 @@ function copyBlock(
   reader: BlockReader,
   count: number,
   docMap: Int32Array,
-  out: PostingsWriter,
+  out: PostingsSink,
   withPositions: boolean,
 ): void {
   for (let posting = 0; posting < count; posting++) {

@@ -6,6 +6,7 @@ import { buildSegment, type SegmentSize } from '../indexing/build-segment.js';
 import { compileMapping } from '../mapping/compile.js';
 import type { Mapping } from '../mapping/mapping.js';
 import { mergeMappings } from '../mapping/merge.js';
+import { indexSortOf } from '../merge/index-sort.js';
 import { mergeSegments } from '../merge/merge-segments.js';
 import { withDeleted } from '../segment/deletions.js';
 import { type PageSink, splitPages } from '../segment/file/pages.js';
@@ -55,7 +56,7 @@ export class MemoryIndex {
   }
 
   mergeAll(): this {
-    const segment = writeSegment((sink) => mergeSegments(this.leaves, sink));
+    const segment = writeSegment((sink) => mergeSegments(this.leaves, sink, indexSortOf(this.mapping)));
     this.leaves = leavesOf([{ segment, deletions: undefined }]);
     return this;
   }

@@ -23,7 +23,7 @@ function check(name: 'enable' | 'rebalance', { index, copy }: Subject, allocatio
   const allowed =
     mode === 'all' ||
     mode === (copy.primary ? 'primaries' : 'replicas') ||
-    (mode === 'new_primaries' && copy.recoverySource === RecoverySource.EMPTY_STORE);
+    (mode === 'new_primaries' && copy.primary && copy.recoverySource !== RecoverySource.EXISTING_STORE);
   if (allowed) return ALLOWED[name];
   return no(() => {
     const what = `${name === 'enable' ? 'allocation' : 'rebalancing'} of this ${copy.primary ? 'primary' : 'replica'}`;

@@ -8,6 +8,7 @@ import { filter } from './filter.js';
 import { maxRetry } from './max-retry.js';
 import { rebalanceOnlyWhenActive } from './rebalance-only-when-active.js';
 import { replicaAfterPrimaryActive } from './replica-after-primary-active.js';
+import { resize } from './resize.js';
 import { sameShard } from './same-shard.js';
 import { shardsLimit } from './shards-limit.js';
 import { throttling } from './throttling.js';
@@ -21,6 +22,7 @@ export const deciders: readonly Decider[] = [
   concurrentRebalance,
   enable,
   sameShard,
+  resize,
   filter,
   shardsLimit,
   throttling,

@@ -26,6 +26,16 @@ export class StoredReader {
     return readRecord(bytes, ends[wanted], ends[wanted + 1]);
   }
 
+  /** `visit` must read nothing itself. */
+  forEach(visit: (document: StoredDocument, doc: number) => void): void {
+    for (let block = 0; block < this.blockCount; block++) {
+      const first = this.firstDocOf(block);
+      const count = this.firstDocOf(block + 1) - first;
+      const { bytes, ends } = this.records(block, count);
+      for (let i = 0; i < count; i++) visit(readRecord(bytes, ends[i], ends[i + 1]), first + i);
+    }
+  }
+
   firstDocOf(block: number): number {
     return this.table[block * 2];
   }
@@ -60,7 +70,7 @@ export class StoredReader {
     return { offset, length: this.table[block * 2 + 3] - offset };
   }
 
-  private blockOf(doc: number): number {
+  blockOf(doc: number): number {
     let low = 0;
     for (let high = this.blockCount - 1; low < high;) {
       const middle = (low + high + 1) >>> 1;
