@@ -9,6 +9,7 @@ import { createIndex } from './metadata/create-index.js';
 import { deleteIndices } from './metadata/delete-index.js';
 import { putIndexSettings } from './metadata/index-settings.js';
 import { putMapping } from './metadata/mappings.js';
+import { resizeIndex } from './metadata/resize.js';
 import { deleteScript, putScript } from './metadata/scripts.js';
 import { serveReroute } from './reroute-request.js';
 import { addVotingExclusions, clearVotingExclusions } from './voting-exclusions.js';
@@ -28,6 +29,11 @@ export function createMasterService(
     deleteIndex: (request) =>
       commit(context, `delete-index [${request.indices?.expressions.join(',')}]`, request.timeouts, (state) =>
         deleteIndices(state, request.indices),
+      ),
+
+    resizeIndex: (request) =>
+      commit(context, `resize-index [${request.source}]`, request.target?.timeouts, (state) =>
+        resizeIndex(state, request, random.uuid(), clock.now()),
       ),
 
     putMapping: (request) => commit(context, 'put-mapping', request.timeouts, (state) => putMapping(state, request)),

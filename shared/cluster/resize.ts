@@ -16,5 +16,7 @@ export function sourceShardsOf(source: IndexState, target: IndexState, shard: nu
 }
 
 export function holdsAll(nodeId: string, source: IndexState, shards: readonly ShardId[]): boolean {
-  return shards.every(({ shard }) => source.shards[shard].copies.some((copy) => copy.nodeId === nodeId && isActive(copy)));
+  return shards.every(({ shard }) =>
+    source.shards[shard].copies.some((copy) => copy.nodeId === nodeId && isActive(copy)),
+  );
 }

@@ -15,6 +15,7 @@ export const shardSettings = {
   syncIntervalMs: durationSetting('index.translog.sync_interval', '5s', 100),
   flushThresholdBytes: bytesSetting('index.translog.flush_threshold_size', '512mb'),
   mergeThreadsMax: integerSetting('index.merge.scheduler.max_thread_count', 1, 1),
+  mergesMax: integerSetting('index.merge.scheduler.max_merge_count', 2 ** 31 - 1, 1),
   tombstoneLifeMs: durationSetting('index.gc_deletes', '60s'),
   resultWindowMax: integerSetting('index.max_result_window', 10_000, 1),
   rescoreWindowMax: integerSetting('index.max_rescore_window', 10_000, 1),

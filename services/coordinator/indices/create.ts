@@ -7,14 +7,20 @@ import { commit } from '../cluster/leader.js';
 import { waitLimitMs } from '../cluster/wait-limit.js';
 import type { CoordinatorContext } from '../context.js';
 
-export async function createIndex(
+export function createIndex(context: CoordinatorContext, request: CreateIndexRequest): Promise<CreateIndexResponse> {
+  return addIndex(context, request, (master) => master.createIndex(request));
+}
+
+/** Commits a change that makes the index of `request`, and waits for its shards. */
+export async function addIndex(
   context: CoordinatorContext,
   request: CreateIndexRequest,
+  change: Parameters<typeof commit>[2],
 ): Promise<CreateIndexResponse> {
   const { view } = context;
   const { index: name, waitForActiveShards, timeouts } = request;
   const wanted = waitForActiveShards === undefined ? undefined : parseActiveShards(waitForActiveShards);
-  const { acknowledged } = await commit(context, timeouts, (master) => master.createIndex(request));
+  const { acknowledged } = await commit(context, timeouts, change);
 
   const isReady = (index: IndexState | undefined): boolean => index !== undefined && hasStarted(index, wanted);
   // An index that is deleted meanwhile will never start.

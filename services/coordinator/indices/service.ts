@@ -4,6 +4,7 @@ import { commit, freshState } from '../cluster/leader.js';
 import type { CoordinatorContext } from '../context.js';
 import { analyzeText } from './analyze.js';
 import { createIndex } from './create.js';
+import { resizeIndex } from './resize.js';
 import { listSearchShards } from './search-shards.js';
 import { selectIndices } from './select.js';
 import { gatherStats } from './stats.js';
@@ -13,6 +14,7 @@ import { clearCache, flush, forceMerge, refresh } from './upkeep.js';
 export function createIndexService(context: CoordinatorContext): Service<typeof IndexServiceDefinition> {
   return {
     create: (request) => createIndex(context, request),
+    resize: (request) => resizeIndex(context, request),
     delete: (request) => commit(context, request.timeouts, (master) => master.deleteIndex(request)),
     putSettings: (request) => commit(context, request.timeouts, (master) => master.putIndexSettings(request)),
     putMapping: (request) => commit(context, request.timeouts, (master) => master.putMapping(request)),

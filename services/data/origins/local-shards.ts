@@ -25,7 +25,9 @@ export async function fromLocalShards(start: ShardStart): Promise<FirstContent> 
   }
   if (index.shards.length > source.shards.length) parts = await withoutForeign(parts, start);
 
-  const segments = parts.filter((part) => liveDocs(part) > 0).map((part, generation) => toCommitted({ ...part, generation }));
+  const segments = parts
+    .filter((part) => liveDocs(part) > 0)
+    .map((part, generation) => toCommitted({ ...part, generation }));
   recovery.filesTotal = recovery.filesReused = segments.length;
   recovery.bytesTotal = recovery.bytesReused = segments.reduce((sum, { sizeBytes }) => sum + sizeBytes, 0);
   // No operation before this one can be replayed, so all count as one term's.

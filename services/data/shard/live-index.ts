@@ -157,13 +157,14 @@ export class LiveIndex {
     const { shard, segments } = this;
     const transfer = batches.map(({ analyzed }) => analyzed.buffer);
     const sort = (unsorted: SegmentPart, outputFile: number): Promise<SegmentSize> =>
-      segments.run('sort', undefined, new Snapshot(shard, [unsorted], this.position), { schema: shard.schema(), outputFile });
+      segments.run('sort', undefined, new Snapshot(shard, [unsorted], this.position), {
+        schema: shard.schema(),
+        outputFile,
+      });
     return segments.withNewSegment(
       (outputFile) => shard.workers.run('build', batches, { outputFile, transfer }),
       (built) =>
-        isSorted(shard.settings())
-          ? segments.withNewSegment((outputFile) => sort(built, outputFile), use)
-          : use(built),
+        isSorted(shard.settings()) ? segments.withNewSegment((outputFile) => sort(built, outputFile), use) : use(built),
     );
   }
 

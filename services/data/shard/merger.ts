@@ -40,7 +40,8 @@ export class Merger {
   }
 
   startDue(): void {
-    const runningMax = this.shard.settings().get(shardSettings.mergeThreadsMax);
+    const settings = this.shard.settings();
+    const runningMax = Math.min(settings.get(shardSettings.mergeThreadsMax), settings.get(shardSettings.mergesMax));
     while (this.running.size < runningMax && !this.isForcing && this.pause === undefined) {
       const merge = this.start(nextMerge);
       if (merge === undefined) return;

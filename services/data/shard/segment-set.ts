@@ -60,7 +60,10 @@ export class SegmentSet {
     try {
       const written = await write(id);
       const { docCount, sizeBytes } = written;
-      await use({ file: { id, sizeBytes }, generation: this.nextGeneration++, docCount, deletions: undefined }, written);
+      await use(
+        { file: { id, sizeBytes }, generation: this.nextGeneration++, docCount, deletions: undefined },
+        written,
+      );
     } finally {
       this.shard.holds.release([id]);
     }

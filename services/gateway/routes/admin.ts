@@ -14,6 +14,7 @@ import { deleteIndex } from './indices/delete.js';
 import { getIndex, indexExists } from './indices/get.js';
 import { getFieldMapping, getMapping, putMapping } from './indices/mapping.js';
 import { indexRecovery } from './indices/recovery.js';
+import { resizeRoutes } from './indices/resize.js';
 import { searchShards } from './indices/search-shards.js';
 import { indexSegments } from './indices/segments.js';
 import { getIndexSettings, putIndexSettings } from './indices/settings.js';
@@ -27,6 +28,7 @@ import { nodesStats } from './nodes/stats.js';
 export const adminRoutes: readonly Route[] = [
   createIndex,
   deleteIndex,
+  ...resizeRoutes,
   getIndex,
   indexExists,
   getIndexSettings,

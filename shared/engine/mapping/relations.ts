@@ -16,6 +16,10 @@ export class Relations {
     }
   }
 
+  get hasNested(): boolean {
+    return [...this.objects.keys()].some((path) => this.isNested(path));
+  }
+
   isObject(path: string): boolean {
     return this.objects.has(path);
   }

@@ -40,7 +40,9 @@ function choices(settings: Settings, setting: Setting<string[]>, allowed: readon
   const fields = settings.get(indexSortSettings.field);
   const values = settings.get(setting).map((value) => value.toLowerCase());
   if (values.length > 0 && values.length !== fields.length) {
-    throw illegalArgument(`index.sort.field:[${fields.join(', ')}] ${setting.key}:[${values.join(', ')}], size mismatch`);
+    throw illegalArgument(
+      `index.sort.field:[${fields.join(', ')}] ${setting.key}:[${values.join(', ')}], size mismatch`,
+    );
   }
   const unknown = values.find((value) => !allowed.includes(value));
   if (unknown !== undefined) throw illegalArgument(`[${setting.key}] takes [${allowed.join(', ')}], not [${unknown}]`);
@@ -48,7 +50,7 @@ function choices(settings: Settings, setting: Setting<string[]>, allowed: readon
 }
 
 function columnOf(mapping: Mapping, name: string): string {
-  if (mapping.relations.nestedPaths.length > 0) {
+  if (mapping.relations.hasNested) {
     throw illegalArgument('cannot have nested fields when index sort is activated');
   }
   const field = mapping.field(name);

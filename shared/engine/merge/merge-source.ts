@@ -31,7 +31,8 @@ export function deletedMeanwhile(parts: readonly MergedPart[]): number[] {
   const deleted: number[] = [];
   for (const { docMap, before, now } of parts) {
     if (before === now) continue;
-    for (let doc = 0; doc < docMap.length; doc++) if (docMap[doc] >= 0 && isDeleted(now, doc)) deleted.push(docMap[doc]);
+    for (let doc = 0; doc < docMap.length; doc++)
+      if (docMap[doc] >= 0 && isDeleted(now, doc)) deleted.push(docMap[doc]);
   }
   return deleted;
 }

@@ -35,7 +35,9 @@ export function mergeTerms(
   });
   const shape = commonShape(dictionaries.map(({ terms }) => terms.info.shape));
   const norms = shape.norms ? mergeNorms(dictionaries, writer.docCount) : undefined;
-  writer.writeTerms(field, shape, norms, (out) => mergeDictionaries(dictionaries, shape, out, copier.postings(out.postings)));
+  writer.writeTerms(field, shape, norms, (out) =>
+    mergeDictionaries(dictionaries, shape, out, copier.postings(out.postings)),
+  );
   return shape.ordinals ? new Map(dictionaries.map(({ segment, ordinals }) => [segment, ordinals])) : undefined;
 }
 
@@ -48,7 +50,12 @@ function mergeNorms(dictionaries: readonly Dictionary[], docCount: number): Uint
   return merged;
 }
 
-function mergeDictionaries(dictionaries: readonly Dictionary[], shape: TermsShape, out: TermsWriter, relay: PostingsRelay): void {
+function mergeDictionaries(
+  dictionaries: readonly Dictionary[],
+  shape: TermsShape,
+  out: TermsWriter,
+  relay: PostingsRelay,
+): void {
   const heap = new Heap<Dictionary>(({ cursor: a, order }, { cursor: b, order: otherOrder }) => {
     return (compareBytes(a.bytes, 0, a.length, b.bytes, 0, b.length) || order - otherOrder) < 0;
   });

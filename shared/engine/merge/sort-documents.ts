@@ -52,7 +52,7 @@ function commonOrdinals(sources: readonly MergeSource[], field: string): (Int32A
     if (!terms?.info.shape.ordinals) return undefined;
     // As Latin-1, strings compare as their bytes do.
     const texts: string[] = [];
-    for (const cursor = terms.cursor(); cursor.next(); ) texts.push(cursor.term().toString('latin1'));
+    for (const cursor = terms.cursor(); cursor.next();) texts.push(cursor.term().toString('latin1'));
     return texts;
   });
   const all = dictionaries.flatMap((texts) => texts ?? []).sort();
