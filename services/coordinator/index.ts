@@ -5,11 +5,14 @@ import { IndexServiceDefinition } from '#proto/v1/indices.js';
 import type { NodeStats } from '#proto/v1/nodes.js';
 import { ScriptServiceDefinition } from '#proto/v1/scripts.js';
 import { SearchServiceDefinition } from '#proto/v1/search.js';
+import { namesRemote } from '#shared/cluster/remote-names.js';
 import { createClusterService } from './cluster/service.js';
 import type { CoordinatorContext } from './context.js';
 import { createIndexService } from './indices/service.js';
 import { getDocuments } from './read/get.js';
 import { ShardReader } from './read/shard-reader.js';
+import { searchClusters } from './remote/search-clusters.js';
+import { joinFederation } from './remote/service.js';
 import { createScriptService } from './scripts/service.js';
 import { closeSearches } from './search/held-search.js';
 import { explainDocument, validateQuery } from './search/inspect-query.js';
@@ -24,6 +27,7 @@ export function startCoordinator(context: CoordinatorContext): { stats(): Partia
   const indices = createIndexService(context);
   const writer = new BulkWriter(context, indices);
   const reader = new ShardReader(context);
+  const federation = joinFederation(context, reader, indices);
 
   transport.serve(IndexServiceDefinition, indices);
   transport.serve(ClusterServiceDefinition, createClusterService(context));
@@ -33,7 +37,10 @@ export function startCoordinator(context: CoordinatorContext): { stats(): Partia
     get: (request, call) => getDocuments(context, reader, request, call),
   });
   transport.serve(SearchServiceDefinition, {
-    search: (request, call) => search(context, reader, request, call),
+    search: (request, call) =>
+      namesRemote(request.indices)
+        ? searchClusters(federation, reader, request, call)
+        : search(context, reader, request, call),
     explain: (request, call) => explainDocument(context, reader, request, call),
     validateQuery: (request, call) => validateQuery(context, reader, request, call),
     scroll: (request, call) => continueScroll(context, reader, request, call),

@@ -1,6 +1,7 @@
 import { ClusterServiceDefinition } from '#proto/v1/cluster.js';
 import { DocumentServiceDefinition } from '#proto/v1/documents.js';
 import { IndexServiceDefinition } from '#proto/v1/indices.js';
+import { RemoteServiceDefinition } from '#proto/v1/remotes.js';
 import { ScriptServiceDefinition } from '#proto/v1/scripts.js';
 import { SearchServiceDefinition } from '#proto/v1/search.js';
 import type { ClusterView } from '#shared/cluster/cluster-view.js';
@@ -13,6 +14,7 @@ export interface Backend {
   readonly documents: Service<typeof DocumentServiceDefinition>;
   readonly search: Service<typeof SearchServiceDefinition>;
   readonly indices: Service<typeof IndexServiceDefinition>;
+  readonly remotes: Service<typeof RemoteServiceDefinition>;
   readonly scripts: Service<typeof ScriptServiceDefinition>;
   readonly cluster: Service<typeof ClusterServiceDefinition>;
   readonly view: ClusterView;
@@ -23,6 +25,7 @@ export function connectBackend(transport: Transport, view: ClusterView): Backend
     documents: serviceOfRole(DocumentServiceDefinition, 'coordinator', transport, view),
     search: serviceOfRole(SearchServiceDefinition, 'coordinator', transport, view),
     indices: serviceOfRole(IndexServiceDefinition, 'coordinator', transport, view),
+    remotes: serviceOfRole(RemoteServiceDefinition, 'coordinator', transport, view),
     scripts: serviceOfRole(ScriptServiceDefinition, 'coordinator', transport, view),
     cluster: serviceOfRole(ClusterServiceDefinition, 'coordinator', transport, view),
     view,

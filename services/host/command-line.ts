@@ -1,6 +1,7 @@
 import { parseArgs } from 'node:util';
 import { illegalArgument } from '#shared/errors/common.js';
 import { asPleiadError } from '#shared/errors/error.js';
+import { REMOTE_PREFIX } from '#shared/settings/remote-settings.js';
 import type { Settings } from '#shared/settings/setting.js';
 import { settingsFromEnvironment } from './settings/environment.js';
 import { withoutRepeats } from './settings/given-settings.js';
@@ -64,5 +65,6 @@ A flag overrides the environment (PLEIAD_SETTING_HTTP_PORT=9201), which override
 
 Settings and their defaults:
 ${settings.join('\n')}
+  ${REMOTE_PREFIX}*
   ${ATTRIBUTE_PREFIX}*`;
 }

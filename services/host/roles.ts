@@ -1,6 +1,7 @@
 // Each role's code is imported only by a node that has the role.
 import type { Broadcast } from '#shared/cluster/broadcast.js';
 import type { Membership } from '#shared/cluster/membership/membership.js';
+import { serviceOfRole } from '#shared/cluster/role-service.js';
 import type { Transport } from '#shared/rpc/transport.js';
 import type { Disk } from '#shared/runtime/disk.js';
 import type { Runtime } from '#shared/runtime/runtime.js';
@@ -28,6 +29,7 @@ export async function startRoles(context: NodeContext, teardown: Teardown): Prom
   const { settings } = context;
   if (hasRole(settings, 'ingest')) (await import('../ingest/index.js')).startIngest(context);
   if (hasRole(settings, 'coordinator')) await startCoordinatorRole(context);
+  else await relayRemoteClusters(context);
   if (hasRole(settings, 'data')) await startDataRole(context, teardown);
   if (hasRole(settings, 'master')) await startMasterRole(context, teardown);
 }
@@ -36,6 +38,12 @@ async function startCoordinatorRole(context: NodeContext): Promise<void> {
   const { startCoordinator } = await import('../coordinator/index.js');
   const coordinator = startCoordinator(context);
   context.statsSources.push(() => coordinator.stats());
+}
+
+/** So that a node of any role can be another cluster's seed. */
+async function relayRemoteClusters({ transport, view }: NodeContext): Promise<void> {
+  const { CrossClusterServiceDefinition: definition } = await import('#proto/internal/remote.js');
+  transport.serve(definition, serviceOfRole(definition, 'coordinator', transport, view));
 }
 
 async function startDataRole(context: NodeContext, teardown: Teardown): Promise<void> {

@@ -3,6 +3,7 @@ import { allocationSettings } from './allocation-settings.js';
 import { recoveryBytesPerSecond } from './data-settings.js';
 import { diskSettings } from './disk-settings.js';
 import { SettingsRegistry } from './registry.js';
+import { remoteSettings } from './remote-settings.js';
 import { searchSettings } from './search-settings.js';
 import { booleanSetting, integerSetting, listSetting, scalarSetting, type Setting } from './setting.js';
 
@@ -34,6 +35,7 @@ export const clusterSettingsRegistry = new SettingsRegistry({
   dynamic: [
     recoveryBytesPerSecond,
     userMetadata,
+    remoteSettings,
     ...Object.values(actionSettings),
     ...Object.values(clusterBlockSettings),
     ...Object.values(limitSettings),

@@ -14,7 +14,7 @@ import { CONCURRENT_SHARDS_MAX, type Plan } from './plan.js';
 
 export async function withGroupHits(
   state: ClusterState,
-  plan: Plan,
+  plan: Pick<Plan, 'spec' | 'targets'>,
   hits: Hit[],
   search: (body: string) => Promise<SearchResponse>,
 ): Promise<Hit[]> {
@@ -45,7 +45,11 @@ function groupSearch({ query, postFilter, pit, timeoutMs }: SearchSpec, field: s
   };
 }
 
-function checkWindow(state: ClusterState, { targets }: Plan, { name, window }: GroupHitsSpec): void {
+export function checkWindow(
+  state: ClusterState,
+  { targets }: Pick<Plan, 'targets'>,
+  { name, window }: GroupHitsSpec,
+): void {
   const setting = shardSettings.innerResultWindowMax;
   for (const { shard } of targets) {
     const index = state.indices.get(shard.index);

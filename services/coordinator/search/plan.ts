@@ -37,6 +37,8 @@ export interface Plan extends Standard {
   readonly boosts?: ReadonlyMap<string, number>;
   readonly totals?: ScoringTotals;
   readonly useCache?: boolean;
+  /** Set if the search is another cluster's: what that one calls this. */
+  readonly clusterAlias?: string;
 }
 
 export function timeoutOf({ timeoutMs }: SearchSpec, call: Call | undefined): number | undefined {
@@ -55,7 +57,17 @@ export function askTargets<Value>(
   const statsGroups = [...plan.spec.statsGroups];
   return boundedMap(targets, plan.concurrency, ({ shard, nodeId, contextId, place, filter }) => {
     const boost = plan.boosts?.get(shard.index);
-    const part = { place, boost, filter, totals, useCache, statsGroups, contextId, keepAliveMs };
+    const part = {
+      place,
+      boost,
+      filter,
+      totals,
+      useCache,
+      statsGroups,
+      contextId,
+      keepAliveMs,
+      clusterAlias: plan.clusterAlias,
+    };
     const askCopy = (data: DataService, target: ShardTarget): Promise<Value> =>
       ask(data, { target, body, nowMs, fetch, part }, call);
     return nodeId === undefined

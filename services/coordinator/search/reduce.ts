@@ -5,15 +5,15 @@ import { reduceSuggestions } from '#shared/engine/suggest/suggest.js';
 import { hasType } from '#shared/errors/error.js';
 import { searchSettings } from '#shared/settings/search-settings.js';
 import type { CoordinatorContext } from '../context.js';
+import type { Fetched, Queried } from './fetch-phase.js';
 import type { Plan } from './plan.js';
-import type { Outcome } from './query-then-fetch.js';
-import { checkRefusals, countShards, timeExceeded } from './search-failure.js';
+import { checkRefusals, countShards, type Standard, timeExceeded } from './search-failure.js';
 
 /** Makes one response of the shards' answers. Throws if too much is missing from them. */
 export function reduce(
   { view }: CoordinatorContext,
-  plan: Plan,
-  { queried, hits, refusals }: Outcome,
+  plan: Standard & Pick<Plan, 'spec' | 'skipped'>,
+  { queried, hits, refusals }: Fetched & { readonly queried: readonly Pick<Queried, 'value'>[] },
   typedKeys: boolean | undefined,
 ): SearchResponse {
   checkRefusals('fetch', refusals, plan);

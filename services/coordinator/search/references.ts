@@ -3,6 +3,7 @@ import { IndexSelector } from '#proto/v1/common.js';
 import type { GetRequest, GetResponse } from '#proto/v1/documents.js';
 import type { SearchRequest } from '#proto/v1/search.js';
 import { resolveIndices } from '#shared/cluster/index-names.js';
+import { refuseRemoteNames } from '#shared/cluster/remote-names.js';
 import { mayNameScripts, withStoredScripts } from '#shared/cluster/stored-scripts.js';
 import type { Call } from '#shared/rpc/service.js';
 import type { CoordinatorContext } from '../context.js';
@@ -26,7 +27,10 @@ export async function resolveReferences(
   const { view } = context;
   await awaitFirstState(view);
   const get = (request: GetRequest): Promise<GetResponse> => getDocuments(context, reader, request, call);
-  const searched = (): string[] => resolveIndices(view.state, IndexSelector.create(indices)).map(({ name }) => name);
+  const searched = (): string[] => {
+    refuseRemoteNames(indices, 'a [more_like_this] item without [_index]');
+    return resolveIndices(view.state, IndexSelector.create(indices)).map(({ name }) => name);
+  };
   let resolved = body;
   if (mayLookUpTerms(resolved)) resolved = await lookUpTerms(resolved, get);
   if (mayLikeDocuments(resolved)) resolved = await fetchLikedDocuments(resolved, searched, get);

@@ -17,7 +17,7 @@ import { withGroupHits } from './group-hits.js';
 import { withNearestOfAll } from './nearest-neighbours.js';
 import { CONCURRENT_SHARDS_MAX, type Plan, timeoutOf } from './plan.js';
 import { targetsOfPointInTime } from './point-in-time.js';
-import { queryThenFetch } from './query-then-fetch.js';
+import { type Outcome, queryThenFetch } from './query-then-fetch.js';
 import { reduce } from './reduce.js';
 import { mayHaveReferences, resolveReferences } from './references.js';
 import { startScroll } from './scroll.js';
@@ -64,14 +64,24 @@ async function searchOnce(
   whole: Plan,
   request: SearchRequest,
 ): Promise<SearchResponse> {
+  const { plan, outcome } = await runPhases(reader, whole, request);
+  return reduce(context, plan, outcome, request.typedKeys);
+}
+
+/** All of a search that asks shards. The plan that it returns is what the survey left of the whole. */
+export async function runPhases(
+  reader: ShardReader,
+  whole: Plan,
+  request: SearchRequest,
+): Promise<{ plan: Plan; outcome: Outcome }> {
   const plan = needsSurvey(whole, request) ? await survey(reader, whole, request) : whole;
   let outcome = await queryThenFetch(reader, plan);
   // Document numbers mean nothing to another copy, so the only way to turn to one is to start again.
   if (outcome.lostCopy) outcome = await queryThenFetch(reader, plan);
-  return reduce(context, plan, outcome, request.typedKeys);
+  return { plan, outcome };
 }
 
-function planSearch(
+export function planSearch(
   context: CoordinatorContext,
   request: SearchRequest,
   spec: SearchSpec,

@@ -2,6 +2,7 @@ import type { ClusterState, IndexState, ShardId } from '#proto/internal/state.js
 import type { SearchRequest } from '#proto/v1/search.js';
 import { checkBlocks } from '#shared/cluster/blocks.js';
 import { resolveNames } from '#shared/cluster/index-names.js';
+import { refuseRemoteNames } from '#shared/cluster/remote-names.js';
 import { shardsForRouting } from '#shared/cluster/routing.js';
 import { shardIdOf } from '#shared/cluster/shards.js';
 import type { Preference } from '../read/preference.js';
@@ -20,6 +21,7 @@ export function selectShards(
   request: Pick<SearchRequest, 'indices' | 'routing'>,
   preference: Preference,
 ): SelectedShard[] {
+  refuseRemoteNames(request.indices, 'this API');
   const selected: SelectedShard[] = [];
   for (const [index, names] of resolveNames(state, request.indices, { forbidClosed: true })) {
     checkBlocks(state, index, 'read');

@@ -8,6 +8,7 @@ import type {
 } from '#proto/internal/data.js';
 import type { Hit } from '#proto/v1/search.js';
 import { groupNamesOf } from '#shared/cluster/index-groups.js';
+import { qualifiedName } from '#shared/cluster/remote-names.js';
 import { clusterSettings } from '#shared/cluster/state.js';
 import { rejected } from '#shared/errors/common.js';
 import type { Cancellation } from '#shared/rpc/service.js';
@@ -122,7 +123,7 @@ export class Searcher {
 
   private inputOf({ shard, scroll }: Searched, { body, nowMs, fetch, part }: ShardQueryRequest): QueryInput {
     const asked: SearchInput = scroll?.first?.input ?? {
-      index: shard.id.index,
+      index: qualifiedName(part?.clusterAlias, shard.id.index),
       position: { number: shard.id.shard, count: shard.context.settings().get(layoutSettings.shards) },
       body,
       nowMs,

@@ -3,6 +3,7 @@ import { catRoutes } from './cat/tables.js';
 import { explainAllocation } from './cluster/allocation-explain.js';
 import { clusterHealth } from './cluster/health.js';
 import { pendingTasks } from './cluster/pending-tasks.js';
+import { remoteInfo } from './cluster/remote-info.js';
 import { reroute } from './cluster/reroute.js';
 import { getClusterSettings, putClusterSettings } from './cluster/settings.js';
 import { clusterState } from './cluster/state.js';
@@ -53,6 +54,7 @@ export const adminRoutes: readonly Route[] = [
   getClusterSettings,
   putClusterSettings,
   pendingTasks,
+  remoteInfo,
   reroute,
   explainAllocation,
   addVotingExclusions,

@@ -1,6 +1,7 @@
 import type { Role } from '#shared/cluster/state.js';
 import { illegalArgument } from '#shared/errors/common.js';
-import { Settings, textSetting } from '#shared/settings/setting.js';
+import { REMOTE_PREFIX, remoteSetting } from '#shared/settings/remote-settings.js';
+import { type Setting, Settings, textSetting } from '#shared/settings/setting.js';
 import type { GivenSettings } from './given-settings.js';
 import { knownSettings } from './known-settings.js';
 import { ATTRIBUTE_PREFIX, nodeSettings } from './node-settings.js';
@@ -10,8 +11,7 @@ import { modernize } from './older-settings.js';
 export async function resolveSettings(...sources: GivenSettings[]): Promise<Settings> {
   const settings = new Settings(new Map(sources.flatMap((source) => [...modernize(source)])));
   for (const name of settings.values.keys()) {
-    const isAttribute = name.startsWith(ATTRIBUTE_PREFIX) && name !== ATTRIBUTE_PREFIX;
-    const setting = isAttribute ? textSetting(name, '') : knownSettings.get(name);
+    const setting = settingNamed(name);
     if (!setting) throw illegalArgument(await whyUnknown(name));
     settings.get(setting);
   }
@@ -30,6 +30,11 @@ export function hasRole(settings: Settings, role: Role): boolean {
 
 export function attributesOf(settings: Settings): Map<string, string> {
   return new Map([...settings.under(ATTRIBUTE_PREFIX)].map(([name, value]) => [name, String(value)]));
+}
+
+function settingNamed(name: string): Setting<unknown> | undefined {
+  if (name.startsWith(ATTRIBUTE_PREFIX) && name !== ATTRIBUTE_PREFIX) return textSetting(name, '');
+  return name.startsWith(REMOTE_PREFIX) ? remoteSetting(name) : knownSettings.get(name);
 }
 
 async function whyUnknown(name: string): Promise<string> {

@@ -2,6 +2,7 @@ import { stringify } from '#shared/json/stringify.js';
 import { encodeSearchShards } from '../../dialect/shard-counts.js';
 import type { Route } from '../../route.js';
 import { readSoleQuery } from './query-params.js';
+import { encodeClusters } from './search-reply.js';
 import { readSearchRequest } from './search-request.js';
 
 export const count: Route = {
@@ -16,9 +17,11 @@ export const count: Route = {
     );
 
     return async (backend, call) => {
-      const { total, shards, terminatedEarly } = await backend.search.search(request, call);
+      const response = await backend.search.search(request, call);
+      const { total, shards, terminatedEarly } = response;
       const terminated = terminatedEarly === undefined ? '' : `"terminated_early":${terminatedEarly},`;
-      return { encoded: `{${terminated}"count":${total?.value ?? 0},"_shards":${encodeSearchShards(shards)}}` };
+      const searched = `"_shards":${encodeSearchShards(shards)}${encodeClusters(response)}`;
+      return { encoded: `{${terminated}"count":${total?.value ?? 0},${searched}}` };
     };
   },
 };

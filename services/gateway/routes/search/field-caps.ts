@@ -1,3 +1,4 @@
+import { namesRemote } from '#shared/cluster/remote-names.js';
 import { type Capabilities, capabilitiesOf } from '#shared/engine/mapping/capabilities.js';
 import { compileMapping } from '#shared/engine/mapping/compile.js';
 import { illegalArgument } from '#shared/errors/common.js';
@@ -31,7 +32,8 @@ export const fieldCaps: Route = {
     const request = { indices: readIndexSelector(params), freshness: readFreshness(params) };
 
     return async (backend, call) => {
-      let { indices } = await backend.indices.get(request, call);
+      const getIndices = namesRemote(request.indices) ? backend.remotes.getIndices : backend.indices.get;
+      let { indices } = await getIndices(request, call);
       if (filter !== undefined && indices.length > 0) {
         const search = { indices: request.indices, body: indexSearch(filter, indices.length), routing: [] };
         const matching = indicesIn((await backend.search.search(search, call)).aggregations);

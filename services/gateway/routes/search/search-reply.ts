@@ -10,7 +10,7 @@ export function encodeSearchReply(response: SearchResponse, isTotalAnInteger: bo
   const reply = new Splice();
   reply.text(`{${encodeIds(response)}"took":${tookMs},"timed_out":${timedOut},`);
   if (response.terminatedEarly !== undefined) reply.text(`"terminated_early":${response.terminatedEarly},`);
-  reply.text(`"_shards":${encodeSearchShards(shards)},"hits":{`);
+  reply.text(`"_shards":${encodeSearchShards(shards)}${encodeClusters(response)},"hits":{`);
   reply.text(`${encodeTotal(total, isTotalAnInteger)}"max_score":${encodeScore(maxScore)},"hits":[`);
   for (let rank = 0; rank < hits.length; rank++) {
     if (rank > 0) reply.text(',');
@@ -18,6 +18,13 @@ export function encodeSearchReply(response: SearchResponse, isTotalAnInteger: bo
   }
   reply.text(aggregations === undefined ? ']}' : `]},"aggregations":${aggregations}`);
   return reply.text(response.suggest === undefined ? '}' : `,"suggest":${response.suggest}}`).finish();
+}
+
+/** With its leading comma. */
+export function encodeClusters({ clusters }: SearchResponse): string {
+  if (clusters === undefined) return '';
+  const { total, successful, skipped } = clusters;
+  return `,"_clusters":{"total":${total},"successful":${successful},"skipped":${skipped}}`;
 }
 
 function encodeIds({ scrollId, pitId }: SearchResponse): string {

@@ -18,7 +18,7 @@ export function readSearchRequest(params: Params, body: string): SearchRequest {
 
 /** What the URL, or a header of `_msearch`, says about how to search. */
 export function readSearchOptions(params: Params): Partial<SearchRequest> {
-  // No index is remote, so either value is honoured.
+  // One round trip already gives what the shards would give one by one, so either value is honoured.
   params.boolean('ccs_minimize_roundtrips');
   const count = (name: string): number | undefined => checkInt32(name, params.integer(name));
   const searchType = params.choice('search_type', ['query_then_fetch', 'dfs_query_then_fetch']);
