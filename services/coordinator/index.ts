@@ -1,14 +1,18 @@
 import { ContextKind } from '#proto/internal/data.js';
 import { ClusterServiceDefinition } from '#proto/v1/cluster.js';
+import { DataStreamServiceDefinition } from '#proto/v1/data_streams.js';
 import { DocumentServiceDefinition } from '#proto/v1/documents.js';
 import { IndexServiceDefinition } from '#proto/v1/indices.js';
 import type { NodeStats } from '#proto/v1/nodes.js';
 import { ScriptServiceDefinition } from '#proto/v1/scripts.js';
 import { SearchServiceDefinition } from '#proto/v1/search.js';
 import { namesRemote } from '#shared/cluster/remote-names.js';
+import { TemplateServiceDefinition } from '#proto/v1/templates.js';
 import { createClusterService } from './cluster/service.js';
 import type { CoordinatorContext } from './context.js';
+import { createDataStreamService } from './indices/data-streams.js';
 import { createIndexService } from './indices/service.js';
+import { createTemplateService } from './indices/templates.js';
 import { getDocuments } from './read/get.js';
 import { ShardReader } from './read/shard-reader.js';
 import { searchClusters } from './remote/search-clusters.js';
@@ -25,11 +29,13 @@ import { BulkWriter } from './write/bulk-writer.js';
 export function startCoordinator(context: CoordinatorContext): { stats(): Partial<NodeStats> } {
   const { transport } = context;
   const indices = createIndexService(context);
-  const writer = new BulkWriter(context, indices);
+  const writer = new BulkWriter(context);
   const reader = new ShardReader(context);
   const federation = joinFederation(context, reader, indices);
 
   transport.serve(IndexServiceDefinition, indices);
+  transport.serve(TemplateServiceDefinition, createTemplateService(context));
+  transport.serve(DataStreamServiceDefinition, createDataStreamService(context, reader));
   transport.serve(ClusterServiceDefinition, createClusterService(context));
   transport.serve(ScriptServiceDefinition, createScriptService(context));
   transport.serve(DocumentServiceDefinition, {

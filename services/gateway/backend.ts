@@ -1,9 +1,11 @@
 import { ClusterServiceDefinition } from '#proto/v1/cluster.js';
+import { DataStreamServiceDefinition } from '#proto/v1/data_streams.js';
 import { DocumentServiceDefinition } from '#proto/v1/documents.js';
 import { IndexServiceDefinition } from '#proto/v1/indices.js';
 import { RemoteServiceDefinition } from '#proto/v1/remotes.js';
 import { ScriptServiceDefinition } from '#proto/v1/scripts.js';
 import { SearchServiceDefinition } from '#proto/v1/search.js';
+import { TemplateServiceDefinition } from '#proto/v1/templates.js';
 import type { ClusterView } from '#shared/cluster/cluster-view.js';
 import { serviceOfRole } from '#shared/cluster/role-service.js';
 import type { Service } from '#shared/rpc/service.js';
@@ -15,6 +17,8 @@ export interface Backend {
   readonly search: Service<typeof SearchServiceDefinition>;
   readonly indices: Service<typeof IndexServiceDefinition>;
   readonly remotes: Service<typeof RemoteServiceDefinition>;
+  readonly templates: Service<typeof TemplateServiceDefinition>;
+  readonly dataStreams: Service<typeof DataStreamServiceDefinition>;
   readonly scripts: Service<typeof ScriptServiceDefinition>;
   readonly cluster: Service<typeof ClusterServiceDefinition>;
   readonly view: ClusterView;
@@ -26,6 +30,8 @@ export function connectBackend(transport: Transport, view: ClusterView): Backend
     search: serviceOfRole(SearchServiceDefinition, 'coordinator', transport, view),
     indices: serviceOfRole(IndexServiceDefinition, 'coordinator', transport, view),
     remotes: serviceOfRole(RemoteServiceDefinition, 'coordinator', transport, view),
+    templates: serviceOfRole(TemplateServiceDefinition, 'coordinator', transport, view),
+    dataStreams: serviceOfRole(DataStreamServiceDefinition, 'coordinator', transport, view),
     scripts: serviceOfRole(ScriptServiceDefinition, 'coordinator', transport, view),
     cluster: serviceOfRole(ClusterServiceDefinition, 'coordinator', transport, view),
     view,

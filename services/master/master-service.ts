@@ -4,13 +4,15 @@ import type { Service } from '#shared/rpc/service.js';
 import { explainAllocation } from './allocation/explain/explain.js';
 import { commit, leadingState } from './commit.js';
 import type { MasterContext } from './context.js';
+import { serveIndexCreation } from './index-creation.js';
 import { echoSettings, putClusterSettings } from './metadata/cluster-settings.js';
-import { createIndex } from './metadata/create-index.js';
+import { deleteDataStreams } from './metadata/data-streams.js';
 import { deleteIndices } from './metadata/delete-index.js';
 import { putIndexSettings } from './metadata/index-settings.js';
 import { putMapping } from './metadata/mappings.js';
 import { resizeIndex } from './metadata/resize.js';
 import { deleteScript, putScript } from './metadata/scripts.js';
+import { serveTemplates } from './metadata/templates/service.js';
 import { serveReroute } from './reroute-request.js';
 import { addVotingExclusions, clearVotingExclusions } from './voting-exclusions.js';
 import type { StoreFinder } from './watchers/store-finder.js';
@@ -21,9 +23,11 @@ export function createMasterService(
 ): Service<typeof MasterServiceDefinition> {
   const { clock, random } = context.runtime;
   return {
-    createIndex: (request) =>
-      commit(context, `create-index [${request.index}]`, request.timeouts, (state) =>
-        createIndex(state, request, random.uuid(), clock.now()),
+    ...serveIndexCreation(context),
+    ...serveTemplates(context),
+    deleteDataStreams: ({ streams, timeouts }) =>
+      commit(context, `delete-data-stream [${streams?.expressions.join()}]`, timeouts, (state) =>
+        deleteDataStreams(state, streams),
       ),
 
     deleteIndex: (request) =>

@@ -29,6 +29,10 @@ export function indexGroups({ indices, dataStreams }: ClusterState): ReadonlyMap
   return lookup.groups;
 }
 
+export function isNameTaken(state: ClusterState, name: string): boolean {
+  return state.indices.has(name) || indexGroups(state).has(name);
+}
+
 /** The index that a write to `name` goes to. Undefined if nothing has that name. */
 export function writeIndexOf(state: ClusterState, name: string): IndexState | undefined {
   const index = state.indices.get(name);

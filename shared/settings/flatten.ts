@@ -40,7 +40,7 @@ function toValue(key: string, value: Exclude<Json, JsonObject>): SettingValue | 
 }
 
 /** The reverse of `flatten`. Where `a` has a value of its own, `a.b` keeps its dotted name beside it. */
-export function nest(values: ReadonlyMap<string, SettingValue>): JsonObject {
+export function nest(values: ReadonlyMap<string, SettingValue | null>): JsonObject {
   const root = emptyObject();
   for (const [key, value] of [...values].sort(([a], [b]) => (a < b ? -1 : 1))) {
     const path = key.split('.');
@@ -51,7 +51,7 @@ export function nest(values: ReadonlyMap<string, SettingValue>): JsonObject {
       parent = child;
       path.shift();
     }
-    parent[path.join('.')] = typeof value === 'string' ? value : [...value];
+    parent[path.join('.')] = value === null || typeof value === 'string' ? value : [...value];
   }
   return root;
 }

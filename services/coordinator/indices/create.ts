@@ -1,9 +1,10 @@
 import type { IndexState } from '#proto/internal/state.js';
-import type { CreateIndexRequest, CreateIndexResponse } from '#proto/v1/indices.js';
+import type { ChangeTimeouts, CreateIndexRequest, CreateIndexResponse } from '#proto/v1/indices.js';
+import type { ClusterView } from '#shared/cluster/cluster-view.js';
 import { hasActiveCopies } from '#shared/cluster/health.js';
 import { indexSettings } from '#shared/cluster/state.js';
 import { parseActiveShards, replicaSettings } from '#shared/settings/index-settings.js';
-import { commit } from '../cluster/leader.js';
+import { askLeader, type commit } from '../cluster/leader.js';
 import { waitLimitMs } from '../cluster/wait-limit.js';
 import type { CoordinatorContext } from '../context.js';
 
@@ -18,17 +19,27 @@ export async function addIndex(
   change: Parameters<typeof commit>[2],
 ): Promise<CreateIndexResponse> {
   const { view } = context;
-  const { index: name, waitForActiveShards, timeouts } = request;
+  const { waitForActiveShards, timeouts } = request;
   const wanted = waitForActiveShards === undefined ? undefined : parseActiveShards(waitForActiveShards);
-  const { acknowledged } = await commit(context, timeouts, change);
+  const { acknowledged, version, index = request.index } = await askLeader(context, timeouts?.masterTimeoutMs, change);
+  await view.catchUp(version);
+  return { index, acknowledged, shardsAcknowledged: await awaitShards(view, index, wanted, timeouts) };
+}
 
+/** Whether enough copies of each shard of a new index started in time. */
+export async function awaitShards(
+  view: ClusterView,
+  name: string,
+  wanted: number | 'all' | undefined,
+  timeouts: ChangeTimeouts | undefined,
+): Promise<boolean> {
   const isReady = (index: IndexState | undefined): boolean => index !== undefined && hasStarted(index, wanted);
   // An index that is deleted meanwhile will never start.
   await view.until(
     ({ indices }) => !indices.has(name) || isReady(indices.get(name)),
     waitLimitMs(timeouts?.ackTimeoutMs),
   );
-  return { index: name, acknowledged, shardsAcknowledged: isReady(view.state.indices.get(name)) };
+  return isReady(view.state.indices.get(name));
 }
 
 function hasStarted(index: IndexState, wanted: number | 'all' | undefined): boolean {

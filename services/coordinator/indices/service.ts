@@ -5,6 +5,7 @@ import type { CoordinatorContext } from '../context.js';
 import { analyzeText } from './analyze.js';
 import { createIndex } from './create.js';
 import { resizeIndex } from './resize.js';
+import { rollOver } from './rollover.js';
 import { listSearchShards } from './search-shards.js';
 import { selectIndices } from './select.js';
 import { gatherStats } from './stats.js';
@@ -16,6 +17,7 @@ export function createIndexService(context: CoordinatorContext): Service<typeof 
     create: (request) => createIndex(context, request),
     resize: (request) => resizeIndex(context, request),
     delete: (request) => commit(context, request.timeouts, (master) => master.deleteIndex(request)),
+    rollover: (request) => rollOver(context, request),
     putSettings: (request) => commit(context, request.timeouts, (master) => master.putIndexSettings(request)),
     putMapping: (request) => commit(context, request.timeouts, (master) => master.putMapping(request)),
     async get(request) {

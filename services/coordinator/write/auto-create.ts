@@ -1,41 +1,33 @@
 import type { ClusterState } from '#proto/internal/state.js';
 import type { Failure } from '#proto/v1/common.js';
 import { Action, VersionType, type WriteItem } from '#proto/v1/documents.js';
-import { CreateIndexRequest, type IndexServiceDefinition } from '#proto/v1/indices.js';
-import type { ClusterView } from '#shared/cluster/cluster-view.js';
-import { indexGroups } from '#shared/cluster/index-groups.js';
+import { isNameTaken } from '#shared/cluster/index-groups.js';
 import { validateIndexName } from '#shared/cluster/index-names.js';
 import { clusterSettings } from '#shared/cluster/state.js';
+import { indexTemplateFor } from '#shared/cluster/templates.js';
 import { indexNotFound } from '#shared/errors/common.js';
-import { hasType, PleiadError, toFailure } from '#shared/errors/error.js';
-import type { Service } from '#shared/rpc/service.js';
+import { toFailure } from '#shared/errors/error.js';
 import { actionSettings } from '#shared/settings/cluster-settings.js';
 import { wildcardMatcher } from '#shared/text/wildcard.js';
 import { boundedMap } from '#shared/runtime/bounded-map.js';
+import { commit } from '../cluster/leader.js';
+import type { CoordinatorContext } from '../context.js';
 import type { Bulk } from './bulk.js';
 
 const CONCURRENT_CREATIONS_MAX = 32;
 
-type IndexService = Service<typeof IndexServiceDefinition>;
-
-/** Creates the indices that the bulk writes to and that do not exist. Where that fails, so do their items. */
-export async function createMissingIndices(
-  bulk: Bulk,
-  view: ClusterView,
-  indices: IndexService,
-  timeoutMs: number,
-): Promise<void> {
-  const existing = view.state.indices;
-  const groups = indexGroups(view.state);
+/** Creates the indices and data streams that the bulk writes to and that do not exist. Where that fails, so do their items. */
+export async function createMissingIndices(bulk: Bulk, context: CoordinatorContext, timeoutMs: number): Promise<void> {
+  const { state } = context.view;
   const missing = new Set<string>();
   bulk.forEachPending((item) => {
-    if (!existing.has(item.index) && !groups.has(item.index) && createsIndex(item)) missing.add(item.index);
+    if (!isNameTaken(state, item.index) && createsIndex(item)) missing.add(item.index);
   });
   if (missing.size === 0) return;
 
   const failures = new Map<string, Failure>();
   await boundedMap([...missing], CONCURRENT_CREATIONS_MAX, (name) =>
-    createIndex(name, view, indices, timeoutMs).catch((error: unknown) => failures.set(name, toFailure(error))),
+    create(name, context, timeoutMs).catch((error: unknown) => failures.set(name, toFailure(error))),
   );
   bulk.forEachPending((item, slot) => {
     const failure = failures.get(item.index);
@@ -48,22 +40,19 @@ function createsIndex({ action, condition }: WriteItem): boolean {
   return action !== Action.DELETE || (condition !== undefined && condition.versionType !== VersionType.UNSPECIFIED);
 }
 
-async function createIndex(name: string, view: ClusterView, indices: IndexService, timeoutMs: number): Promise<void> {
+/** Waits for no shard: each write waits for its own. */
+async function create(name: string, context: CoordinatorContext, timeoutMs: number): Promise<void> {
   validateIndexName(name);
-  checkAllowed(view.state, name);
-  try {
-    // The write waits for its own shard, and needs no other.
-    const timeouts = { masterTimeoutMs: timeoutMs };
-    await indices.create(CreateIndexRequest.create({ index: name, waitForActiveShards: '0', timeouts }));
-  } catch (error) {
-    if (!hasType(error, 'resource_already_exists_exception')) throw error;
-  }
-  if (await view.until((state) => state.indices.has(name), timeoutMs)) return;
-  const reason = `index [${name}] was created, but did not become known within [${timeoutMs}ms]`;
-  throw new PleiadError(503, 'unavailable_shards_exception', reason);
+  checkAllowed(context.view.state, name);
+  await commit(context, { masterTimeoutMs: timeoutMs }, (master) => master.autoCreate({ name }));
 }
 
 function checkAllowed(state: ClusterState, name: string): void {
+  const [templateName, template] = indexTemplateFor(state, name) ?? [];
+  if (template?.allowAutoCreate) return;
+  if (template?.allowAutoCreate === false) {
+    throw indexNotFound(name, `no such index [${name}] and composable template [${templateName}] forbids creating it`);
+  }
   const rules = clusterSettings(state).get(actionSettings.autoCreateIndex);
   if (rules.find(({ pattern }) => wildcardMatcher(pattern)(name))?.allow) return;
   throw indexNotFound(name, `no such index [${name}] and [action.auto_create_index] forbids creating it`);

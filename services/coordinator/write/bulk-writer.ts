@@ -1,6 +1,5 @@
 import { IngestServiceDefinition } from '#proto/internal/ingest.js';
 import type { BulkRequest, BulkResponse, WriteItem } from '#proto/v1/documents.js';
-import type { IndexServiceDefinition } from '#proto/v1/indices.js';
 import type { IndexingPressure } from '#proto/v1/nodes.js';
 import { checkBlocks } from '#shared/cluster/blocks.js';
 import { serviceOfRole } from '#shared/cluster/role-service.js';
@@ -34,7 +33,6 @@ export class BulkWriter {
 
   constructor(
     private readonly context: CoordinatorContext,
-    private readonly indices: Service<typeof IndexServiceDefinition>,
     private readonly inFlightBytesMax = IN_FLIGHT_BYTES_MAX,
   ) {
     this.ids = new IdGenerator(context.runtime.clock, context.runtime.random);
@@ -88,7 +86,7 @@ export class BulkWriter {
       if (fault !== undefined) bulk.fail(slot, toFailure(fault));
     });
     resolveScripts(bulk, view.state);
-    await createMissingIndices(bulk, view, this.indices, timeoutMs);
+    await createMissingIndices(bulk, this.context, timeoutMs);
     await Promise.all(groupByShard(bulk, view.state, this.ids).map((batch) => this.write(bulk, batch, options)));
     return { tookMs: Math.floor(runtime.clock.elapsed() - startMs), items: bulk.results };
   }

@@ -2,7 +2,7 @@ import { nest } from '#shared/settings/flatten.js';
 import type { SettingValue } from '#shared/settings/setting.js';
 import type { Params } from '../route.js';
 
-export type SettingsFormat = (values: ReadonlyMap<string, SettingValue>) => object;
+export type SettingsFormat = (values: ReadonlyMap<string, SettingValue | null>) => object;
 
 /** Reads `?flat_settings`. */
 export function readSettingsFormat(params: Params): SettingsFormat {

@@ -9,6 +9,7 @@ import { decodeMapping } from './mapped-fields.js';
 import { renderNode } from './node.js';
 import { copiesOf, renderCopy } from './routing.js';
 import { groupBy } from './shard-groups.js';
+import { renderRollovers, renderTemplateMetadata } from './template-metadata.js';
 
 export interface StateSubject {
   readonly state: ClusterState;
@@ -70,6 +71,7 @@ function renderMetadata({ state, indices, formatSettings }: StateSubject): objec
         node_name: nodeName,
       })),
     },
+    ...renderTemplateMetadata(state, formatSettings),
     indices: byName(indices, (index) => ({
       mapping_version: index.mappingVersion,
       settings_version: index.settingsVersion,
@@ -80,6 +82,7 @@ function renderMetadata({ state, indices, formatSettings }: StateSubject): objec
       aliases: [],
       primary_terms: byShard(index, (group) => group.primaryTerm),
       in_sync_allocations: byShard(index, (group) => group.inSync),
+      rollover_info: renderRollovers(index),
     })),
   };
 }

@@ -16,6 +16,7 @@ import { getIndex, indexExists } from './indices/get.js';
 import { getFieldMapping, getMapping, putMapping } from './indices/mapping.js';
 import { indexRecovery } from './indices/recovery.js';
 import { resizeRoutes } from './indices/resize.js';
+import { rollover } from './indices/rollover.js';
 import { searchShards } from './indices/search-shards.js';
 import { indexSegments } from './indices/segments.js';
 import { getIndexSettings, putIndexSettings } from './indices/settings.js';
@@ -24,6 +25,8 @@ import { indexStats } from './indices/stats.js';
 import { clearCache, flush, forceMerge, refresh } from './indices/upkeep.js';
 import { nodesInfo } from './nodes/info.js';
 import { nodesStats } from './nodes/stats.js';
+import { dataStreamRoutes } from './templates/data-streams.js';
+import { templateRoutes } from './templates/templates.js';
 
 /** The routes that manage and show indices, the cluster and its nodes. */
 export const adminRoutes: readonly Route[] = [
@@ -47,6 +50,9 @@ export const adminRoutes: readonly Route[] = [
   indexRecovery,
   shardStores,
   searchShards,
+  rollover,
+  ...templateRoutes,
+  ...dataStreamRoutes,
 
   clusterHealth,
   clusterState,

@@ -16,7 +16,7 @@ import { layoutSettings } from '#shared/settings/index-settings.js';
 import type { Settings } from '#shared/settings/setting.js';
 
 export function initialMapping(index: string, json: string, settings: Settings): string {
-  const given = json === '' ? {} : readObject(json);
+  const given = json === '' ? {} : readMappingJson(json);
   if (Object.hasOwn(given, '_doc'))
     throw illegalArgument('The mapping definition cannot be nested under a type [_doc]');
   checkSyntax(given, settings);
@@ -32,7 +32,7 @@ export function initialMapping(index: string, json: string, settings: Settings):
 /** Changes every selected index, or none. */
 export function putMapping(state: ClusterState, request: PutMappingRequest): ClusterState {
   if (request.mapping === '') throw validationFailed('mapping source is empty');
-  const update = readObject(request.mapping);
+  const update = readMappingJson(request.mapping);
   const indices = resolveIndices(state, request.indices, { allowNoIndices: false }).map((index) => {
     checkBlocks(state, index, 'metadata_write');
     return merge(index, update, 'put');
@@ -44,11 +44,11 @@ export function extendMapping(state: ClusterState, request: ExtendMappingRequest
   const index = state.indices.get(request.index);
   if (index === undefined || index.uuid !== request.indexUuid) throw indexNotFound(request.index);
   checkBlocks(state, index, 'metadata_write');
-  return withIndex(state, merge(index, readObject(request.mapping), 'dynamic'));
+  return withIndex(state, merge(index, readMappingJson(request.mapping), 'dynamic'));
 }
 
 function merge(index: IndexState, update: JsonObject, reason: 'put' | 'dynamic'): IndexState {
-  const merged = mergeMappings(readObject(index.mapping), update, indexSettings(index), reason);
+  const merged = mergeMappings(readMappingJson(index.mapping), update, indexSettings(index), reason);
   checkSort(merged, indexSettings(index));
   const mapping = stringify(merged);
   return mapping === index.mapping ? index : { ...index, mapping, mappingVersion: index.mappingVersion + 1 };
@@ -70,7 +70,7 @@ function checkSyntax(mapping: JsonObject, settings: Settings): void {
   }
 }
 
-function readObject(json: string): JsonObject {
+export function readMappingJson(json: string): JsonObject {
   const mapping = parseJson(json);
   if (!isObject(mapping)) throw new PleiadError(400, 'mapper_parsing_exception', 'a mapping must be an object');
   return mapping;

@@ -3,12 +3,10 @@ import type { PutScriptRequest } from '#proto/v1/scripts.js';
 import { checkBlocks } from '#shared/cluster/blocks.js';
 import { illegalArgument, validationFailed } from '#shared/errors/common.js';
 import { PleiadError } from '#shared/errors/error.js';
+import { withinDefinitionLimit } from './stored-definitions.js';
 
 const ID_CHARS_MAX = 512;
 const SOURCE_BYTES_MAX = 65_535;
-/** Every node holds them all, and every master writes them with each change of state. */
-const TOTAL_CHARS_MAX = 16 << 20;
-const CHARS_PER_SCRIPT = 100;
 
 export function putScript(state: ClusterState, { id, script }: PutScriptRequest): ClusterState {
   checkBlocks(state, undefined, 'metadata_write');
@@ -22,11 +20,7 @@ export function putScript(state: ClusterState, { id, script }: PutScriptRequest)
       `exceeded max allowed stored script size in bytes [${SOURCE_BYTES_MAX}] with size [${bytes}] for script [${id}]`,
     );
   }
-  const scripts = new Map(state.scripts).set(id, script);
-  const total = [...scripts].reduce((sum, [key, { source }]) => sum + key.length + source.length + CHARS_PER_SCRIPT, 0);
-  if (total > TOTAL_CHARS_MAX)
-    throw illegalArgument(`stored scripts may take [${TOTAL_CHARS_MAX >> 20}mb] in all: delete some`);
-  return { ...state, scripts };
+  return withinDefinitionLimit({ ...state, scripts: new Map(state.scripts).set(id, script) });
 }
 
 export function deleteScript(state: ClusterState, id: string): ClusterState {

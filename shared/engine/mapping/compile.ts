@@ -53,7 +53,7 @@ class CompiledMapping implements Mapping {
 
   parse(id: string, source: Buffer, sink: DocumentSink, additions: MappingAdditions): Buffer {
     for (const { name, terms, constant } of this.constants) sink.terms(name, terms!.shape).addText(constant!);
-    new DocumentParser(this.tree.root, id, sink, additions as Additions).parse(source);
+    new DocumentParser(this.tree.root, id, sink, additions as Additions).parse(source, this.tree.timestampRequired);
     const pruning = this.tree.source;
     if (pruning === undefined) return source;
     return pruning.enabled ? filterSource(source, pruning.includes, pruning.excludes) : Buffer.alloc(0);

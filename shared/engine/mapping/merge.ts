@@ -7,6 +7,7 @@ import { readMapping } from './definition/read-mapping.js';
 import { mappingToJson } from './definition/to-json.js';
 import { checkFieldCount, checkPath } from './limits.js';
 import { checkRelations } from './relations.js';
+import { checkTimestampField } from './timestamp.js';
 import { descendants, type MappingTree, type ObjectNode } from './tree.js';
 import { checkAlias } from './types/alias.js';
 
@@ -30,6 +31,7 @@ export function mergeMappings(
   const given = Object.fromEntries(Object.entries(change).filter(([, option]) => option !== undefined));
   const merged: MappingTree = { ...before, ...given, root: mergeObjects(before.root, change.root, reason) };
   checkNodes(merged.root, settings);
+  if (merged.timestampRequired) checkTimestampField(merged.root);
   checkRelations(before.root, merged.root, settings);
   return mappingToJson(merged);
 }
@@ -42,6 +44,7 @@ function checkFixedOptions(before: MappingTree, change: MappingTree): void {
   };
   check('enabled', before.root.enabled ?? true, change.root.enabled);
   check('_routing.required', before.routingRequired ?? false, change.routingRequired);
+  check('_data_stream_timestamp.enabled', before.timestampRequired ?? false, change.timestampRequired);
   check('_source.enabled', before.source?.enabled ?? true, change.source?.enabled);
   check('_source.includes', before.source?.includes ?? [], change.source?.includes);
   check('_source.excludes', before.source?.excludes ?? [], change.source?.excludes);

@@ -43,6 +43,8 @@ export interface FieldNode {
 export interface MappingTree {
   readonly root: ObjectNode;
   readonly routingRequired?: boolean;
+  /** Set in the backing indices of a data stream. */
+  readonly timestampRequired?: boolean;
   readonly source?: SourceOptions;
   readonly meta?: JsonObject;
   readonly dateDetection?: boolean;

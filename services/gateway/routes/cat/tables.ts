@@ -11,6 +11,7 @@ import { catPendingTasks } from './pending-tasks.js';
 import { catRecovery } from './recovery.js';
 import { catSegments } from './segments.js';
 import { catShards } from './shards.js';
+import { catTemplates } from './templates.js';
 import { catThreadPool } from './thread-pool.js';
 
 const tables: Route[] = [
@@ -26,6 +27,7 @@ const tables: Route[] = [
   catRecovery,
   catSegments,
   catShards,
+  catTemplates,
   catThreadPool,
 ];
 

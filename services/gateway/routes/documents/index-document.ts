@@ -6,7 +6,9 @@ import { readItem, writeOne } from './write-request.js';
 export const indexDocument: Route = {
   endpoints: ['PUT /:index/_doc/:id', 'POST /:index/_doc/:id', 'POST /:index/_doc'],
   prepare(request) {
-    const isCreate = request.params.choice('op_type', ['index', 'create']) === 'create';
+    // A document without an id is always new, and so one that a data stream takes.
+    const implied = request.params.string('id') === undefined ? 'create' : 'index';
+    const isCreate = (request.params.choice('op_type', ['index', 'create']) ?? implied) === 'create';
     return writeOne(readWholeDocument(isCreate ? Action.CREATE : Action.INDEX, request), request.params);
   },
 };

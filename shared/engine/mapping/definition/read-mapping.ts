@@ -14,6 +14,7 @@ export function readMapping(json: JsonObject, settings: Settings): MappingTree {
   const tree: MappingTree = {
     root: readObject('', reader, settings),
     routingRequired: readSection(reader, '_routing', (routing) => routing.boolean('required')),
+    timestampRequired: readSection(reader, '_data_stream_timestamp', (timestamp) => timestamp.boolean('enabled')),
     source: readSection(reader, '_source', readSourceOptions),
     meta: reader.object('_meta'),
     dateDetection: reader.boolean('date_detection'),

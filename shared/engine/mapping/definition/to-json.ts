@@ -13,6 +13,7 @@ export function mappingToJson(tree: MappingTree): JsonObject {
   const { properties, ...options } = objectToJson(tree.root);
   return withoutUnset({
     ...options,
+    _data_stream_timestamp: tree.timestampRequired ? { enabled: true } : undefined,
     _meta: tree.meta,
     _routing: tree.routingRequired ? { required: true } : undefined,
     _source: tree.source && unlessEmpty(sourceToJson(tree.source)),

@@ -8,6 +8,7 @@ import { BARE_TERMS, type DocumentSink, FIELD_NAMES } from '../../indexing/docum
 import { splitName } from '../definition/read-node.js';
 import { mapperParsing } from '../errors.js';
 import { IGNORED, isMetadataField, refuseInDocument } from '../metadata.js';
+import { checkTimestamp } from '../timestamp.js';
 import {
   childPath,
   type Dynamic,
@@ -42,8 +43,9 @@ export class DocumentParser {
     private readonly additions: Additions,
   ) {}
 
-  parse(source: Buffer): void {
+  parse(source: Buffer, requiresTimestamp = false): void {
     this.document = new SourceDocument(source);
+    if (requiresTimestamp) checkTimestamp(this.document.root);
     const additionsBefore = this.additions.count;
     try {
       this.object(this.root, this.document.root, 'true');
