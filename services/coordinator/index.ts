@@ -6,6 +6,7 @@ import { IndexServiceDefinition } from '#proto/v1/indices.js';
 import type { NodeStats } from '#proto/v1/nodes.js';
 import { ScriptServiceDefinition } from '#proto/v1/scripts.js';
 import { SearchServiceDefinition } from '#proto/v1/search.js';
+import { SnapshotServiceDefinition } from '#proto/v1/snapshots.js';
 import { namesRemote } from '#shared/cluster/remote-names.js';
 import { TemplateServiceDefinition } from '#proto/v1/templates.js';
 import { createClusterService } from './cluster/service.js';
@@ -23,6 +24,7 @@ import { explainDocument, validateQuery } from './search/inspect-query.js';
 import { openPointInTime } from './search/point-in-time.js';
 import { continueScroll } from './search/scroll.js';
 import { search } from './search/search.js';
+import { createSnapshotService } from './snapshots/service.js';
 import { BulkWriter } from './write/bulk-writer.js';
 
 /** Serves the public API. A coordinator holds nothing between requests, so there is nothing to stop. */
@@ -38,6 +40,7 @@ export function startCoordinator(context: CoordinatorContext): { stats(): Partia
   transport.serve(DataStreamServiceDefinition, createDataStreamService(context, reader));
   transport.serve(ClusterServiceDefinition, createClusterService(context));
   transport.serve(ScriptServiceDefinition, createScriptService(context));
+  transport.serve(SnapshotServiceDefinition, createSnapshotService(context));
   transport.serve(DocumentServiceDefinition, {
     bulk: (request) => writer.bulk(request),
     get: (request, call) => getDocuments(context, reader, request, call),

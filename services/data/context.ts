@@ -1,5 +1,6 @@
 import type { ShardId } from '#proto/internal/state.js';
 import type { ClusterView } from '#shared/cluster/cluster-view.js';
+import type { Repositories } from '#shared/repository/repositories.js';
 import type { Transport } from '#shared/rpc/transport.js';
 import type { Disk } from '#shared/runtime/disk.js';
 import type { Runtime } from '#shared/runtime/runtime.js';
@@ -19,6 +20,7 @@ export interface DataDependencies {
   readonly space: DiskSpace;
   readonly store: SegmentStore;
   readonly workers: Workers;
+  readonly repositories: Repositories;
 }
 
 /** What all the shards of a node share. */

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { DataServiceDefinition } from '#proto/internal/data.js';
 import { ReplicationServiceDefinition } from '#proto/internal/replication.js';
+import { ShardSnapshotServiceDefinition } from '#proto/internal/snapshots.js';
 import { clusterSettings } from '#shared/cluster/state.js';
 import { recoveryBytesPerSecond } from '#shared/settings/data-settings.js';
 import type { DataContext, DataDependencies } from './context.js';
@@ -11,6 +12,7 @@ import { Throttle } from './replication/throttle.js';
 import { BufferBudget } from './shard/buffer-budget.js';
 import { FileHolds } from './shard/file-holds.js';
 import { Shards } from './shards.js';
+import { ShardSnapshots } from './snapshots/shard-snapshots.js';
 import { Pressure } from './write/pressure.js';
 
 /** A flush at a stop only saves the next start a replay, so it does not wait long for other copies. */
@@ -49,9 +51,15 @@ export async function openDataNode(
   });
   transport.serve(DataServiceDefinition, createDataService(context, shards, searcher, pressure.primary));
   transport.serve(ReplicationServiceDefinition, createReplicationService(runtime.clock, shards, pressure.replica));
+  const snapshots = new ShardSnapshots(context, shards);
+  transport.serve(ShardSnapshotServiceDefinition, {
+    snapshotShard: (request, call) => snapshots.snapshotShard(request, call),
+    runningShards: (request) => snapshots.runningShards(request),
+  });
   return {
     pressure,
     async stop() {
+      snapshots.close();
       const engines = [...shards.open.values()].flatMap(({ copy }) => copy.engine ?? []);
       await Promise.allSettled(engines.map(({ flusher }) => flusher.flush(false, LAST_FLUSH_WAIT_MS)));
       unsubscribe();

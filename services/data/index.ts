@@ -9,7 +9,10 @@ import { RocksStore } from './store/rocks-store.js';
 import { ThreadedWorkers } from './workers/threaded-workers.js';
 import { PRESSURE_BYTES_MAX } from './write/pressure.js';
 
-export interface DataOptions extends Pick<DataDependencies, 'runtime' | 'transport' | 'view' | 'disk'> {
+export interface DataOptions extends Pick<
+  DataDependencies,
+  'runtime' | 'transport' | 'view' | 'disk' | 'repositories'
+> {
   readonly dataPath: string;
   readonly settings: Settings;
 }
@@ -25,6 +28,7 @@ export async function startData({
   transport,
   view,
   disk,
+  repositories,
   dataPath,
   settings,
 }: DataOptions): Promise<DataRole> {
@@ -39,7 +43,7 @@ export async function startData({
 
   try {
     await space.start();
-    const dependencies = { runtime, transport, view, disk, space, store, workers };
+    const dependencies = { runtime, transport, view, disk, space, store, workers, repositories };
     const { pressure, stop } = await openDataNode(dependencies, dataPath, settings.get(dataSettings.indexBufferBytes));
     const stages = { coordinating: undefined, primary: pressure.primary.stats, replica: pressure.replica.stats };
     return {

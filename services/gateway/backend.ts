@@ -5,6 +5,7 @@ import { IndexServiceDefinition } from '#proto/v1/indices.js';
 import { RemoteServiceDefinition } from '#proto/v1/remotes.js';
 import { ScriptServiceDefinition } from '#proto/v1/scripts.js';
 import { SearchServiceDefinition } from '#proto/v1/search.js';
+import { SnapshotServiceDefinition } from '#proto/v1/snapshots.js';
 import { TemplateServiceDefinition } from '#proto/v1/templates.js';
 import type { ClusterView } from '#shared/cluster/cluster-view.js';
 import { serviceOfRole } from '#shared/cluster/role-service.js';
@@ -14,6 +15,7 @@ import type { Transport } from '#shared/rpc/transport.js';
 /** What routes work with: the public API of this process's coordinator, or else of one in the cluster. */
 export interface Backend {
   readonly documents: Service<typeof DocumentServiceDefinition>;
+  readonly snapshots: Service<typeof SnapshotServiceDefinition>;
   readonly search: Service<typeof SearchServiceDefinition>;
   readonly indices: Service<typeof IndexServiceDefinition>;
   readonly remotes: Service<typeof RemoteServiceDefinition>;
@@ -27,6 +29,7 @@ export interface Backend {
 export function connectBackend(transport: Transport, view: ClusterView): Backend {
   return {
     documents: serviceOfRole(DocumentServiceDefinition, 'coordinator', transport, view),
+    snapshots: serviceOfRole(SnapshotServiceDefinition, 'coordinator', transport, view),
     search: serviceOfRole(SearchServiceDefinition, 'coordinator', transport, view),
     indices: serviceOfRole(IndexServiceDefinition, 'coordinator', transport, view),
     remotes: serviceOfRole(RemoteServiceDefinition, 'coordinator', transport, view),

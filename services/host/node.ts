@@ -2,6 +2,7 @@
 import { resolve } from 'node:path';
 import { NodeServiceDefinition } from '#proto/internal/node.js';
 import { Membership } from '#shared/cluster/membership/membership.js';
+import { Repositories } from '#shared/repository/repositories.js';
 import { systemDisk, type Disk } from '#shared/runtime/disk.js';
 import type { Runtime } from '#shared/runtime/runtime.js';
 import { systemClock, systemRandom } from '#shared/runtime/system.js';
@@ -53,7 +54,8 @@ async function assemble(settings: Settings, runtime: Runtime, disk: Disk, teardo
     seedAddresses: seedResolver(settings.get(nodeSettings.seedHosts), log),
   });
   await view.open();
-  const context: NodeContext = { ...parts, view, statsSources: [] };
+  const repositories = new Repositories(settings.get(nodeSettings.repositoryPaths));
+  const context: NodeContext = { ...parts, view, repositories, statsSources: [] };
   serveNodeStats(context, ports);
   await startRoles(context, teardown);
   view.start();

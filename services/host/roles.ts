@@ -1,7 +1,10 @@
 // Each role's code is imported only by a node that has the role.
+import { RepositoryProbeServiceDefinition } from '#proto/internal/snapshots.js';
 import type { Broadcast } from '#shared/cluster/broadcast.js';
 import type { Membership } from '#shared/cluster/membership/membership.js';
 import { serviceOfRole } from '#shared/cluster/role-service.js';
+import { createProbeService } from '#shared/repository/probe.js';
+import type { Repositories } from '#shared/repository/repositories.js';
 import type { Transport } from '#shared/rpc/transport.js';
 import type { Disk } from '#shared/runtime/disk.js';
 import type { Runtime } from '#shared/runtime/runtime.js';
@@ -20,6 +23,7 @@ export interface NodeContext {
   readonly view: Membership;
   readonly disk: Disk;
   readonly dataPath: string;
+  readonly repositories: Repositories;
   /** Each part adds what it measures. */
   readonly statsSources: StatsSource[];
 }
@@ -30,6 +34,10 @@ export async function startRoles(context: NodeContext, teardown: Teardown): Prom
   if (hasRole(settings, 'ingest')) (await import('../ingest/index.js')).startIngest(context);
   if (hasRole(settings, 'coordinator')) await startCoordinatorRole(context);
   else await relayRemoteClusters(context);
+  if (hasRole(settings, 'data') || hasRole(settings, 'master')) {
+    const { transport, repositories, view } = context;
+    transport.serve(RepositoryProbeServiceDefinition, createProbeService(repositories, view.localNode.id));
+  }
   if (hasRole(settings, 'data')) await startDataRole(context, teardown);
   if (hasRole(settings, 'master')) await startMasterRole(context, teardown);
 }

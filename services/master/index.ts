@@ -1,6 +1,8 @@
 import { MasterServiceDefinition } from '#proto/internal/master.js';
 import { ShardStateServiceDefinition } from '#proto/internal/shard_state.js';
+import { SnapshotLeaderServiceDefinition } from '#proto/internal/snapshots.js';
 import type { ClusterView } from '#shared/cluster/cluster-view.js';
+import type { Repositories } from '#shared/repository/repositories.js';
 import type { Transport } from '#shared/rpc/transport.js';
 import type { Runtime } from '#shared/runtime/runtime.js';
 import type { Facts } from './allocation/facts.js';
@@ -9,6 +11,8 @@ import type { MasterContext } from './context.js';
 import type { Leadership, Placement } from './coordination/leadership.js';
 import { createMasterService } from './master-service.js';
 import { createShardStateService } from './shard-state-service.js';
+import { JobRunner } from './snapshots/job-runner.js';
+import { createSnapshotLeaderService } from './snapshots/service.js';
 import { DiskMonitor } from './watchers/disk-monitor.js';
 import { RetryScheduler } from './watchers/retry-scheduler.js';
 import { StoreFinder } from './watchers/store-finder.js';
@@ -18,12 +22,13 @@ export interface MasterOptions {
   readonly runtime: Runtime;
   readonly transport: Transport;
   readonly view: ClusterView;
+  readonly repositories: Repositories;
   /** Starts taking part in elections. It must not call `placement` before it returns. */
   coordinate(placement: Placement): Leadership;
 }
 
 /** Serves the requests that change the cluster state, and places shards, for as long as this node leads. */
-export function startMaster({ runtime, transport, view, coordinate }: MasterOptions): { stop(): void } {
+export function startMaster({ runtime, transport, view, repositories, coordinate }: MasterOptions): { stop(): void } {
   const { clock, random } = runtime;
   const facts = (): Facts => ({
     nowMs: clock.now(),
@@ -40,6 +45,7 @@ export function startMaster({ runtime, transport, view, coordinate }: MasterOpti
   const stores = new StoreFinder(context);
   const monitor = new DiskMonitor(context);
   let watchers: Watcher[] = [stores, monitor, new RetryScheduler(context)];
+  watchers.push(new JobRunner({ ...context, repositories }));
   leadership.subscribe(() => {
     const { state } = leadership;
     for (const watcher of watchers) {
@@ -50,6 +56,7 @@ export function startMaster({ runtime, transport, view, coordinate }: MasterOpti
 
   transport.serve(MasterServiceDefinition, createMasterService(context, stores));
   transport.serve(ShardStateServiceDefinition, createShardStateService(context));
+  transport.serve(SnapshotLeaderServiceDefinition, createSnapshotLeaderService({ ...context, repositories }));
   return {
     stop() {
       for (const watcher of watchers) watcher.reset();

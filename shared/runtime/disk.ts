@@ -59,7 +59,7 @@ class SystemFile implements DiskFile {
   }
 }
 
-function onCode<Result>(code: string, result: Result): (error: NodeJS.ErrnoException) => Result {
+export function onCode<Result>(code: string, result: Result): (error: NodeJS.ErrnoException) => Result {
   return (error) => {
     if (error.code !== code) throw error;
     return result;

@@ -2,6 +2,7 @@ import { pino } from 'pino';
 import { Node } from '#proto/internal/state.js';
 import { Membership } from '#shared/cluster/membership/membership.js';
 import type { Role } from '#shared/cluster/state.js';
+import { Repositories } from '#shared/repository/repositories.js';
 import type { Service, ServiceDefinition } from '#shared/rpc/service.js';
 import type { Transport } from '#shared/rpc/transport.js';
 import type { Logger } from '#shared/runtime/runtime.js';
@@ -66,7 +67,14 @@ export class Machine {
       host: name,
       transportAddress: name,
     });
-    const parts = { runtime, transport, broadcast, disk: this.files.diskOf(process), dataPath: '/' };
+    const parts = {
+      runtime,
+      transport,
+      broadcast,
+      disk: this.files.diskOf(process),
+      dataPath: '/',
+      repositories: new Repositories([]),
+    };
     const seedAddresses = async (): Promise<string[]> => (world.hasSeeds ? [...world.masterNames] : []);
     const view = new Membership({ ...parts, localNode, clusterName: 'simulated', seedAddresses });
     view.subscribe(() => world.applied(view));

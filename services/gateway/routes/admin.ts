@@ -25,6 +25,7 @@ import { indexStats } from './indices/stats.js';
 import { clearCache, flush, forceMerge, refresh } from './indices/upkeep.js';
 import { nodesInfo } from './nodes/info.js';
 import { nodesStats } from './nodes/stats.js';
+import { snapshotRoutes } from './snapshots/registry.js';
 import { dataStreamRoutes } from './templates/data-streams.js';
 import { templateRoutes } from './templates/templates.js';
 
@@ -68,5 +69,6 @@ export const adminRoutes: readonly Route[] = [
 
   nodesInfo,
   nodesStats,
+  ...snapshotRoutes,
   ...catRoutes,
 ];

@@ -17,8 +17,8 @@ import {
   withInfo,
 } from './copies.js';
 
-export function newGroup(replicas: number, atMs: number): ShardGroup {
-  const cause: Cause = { reason: 'INDEX_CREATED', atMs };
+export function newGroup(replicas: number, atMs: number, reason: Cause['reason'] = 'INDEX_CREATED'): ShardGroup {
+  const cause: Cause = { reason, atMs };
   const copies = [unassignedPrimary(cause, []), ...Array.from({ length: replicas }, () => unassignedReplica(cause))];
   return { primaryTerm: 0, inSync: [], copies };
 }

@@ -11,6 +11,7 @@ import { catPendingTasks } from './pending-tasks.js';
 import { catRecovery } from './recovery.js';
 import { catSegments } from './segments.js';
 import { catShards } from './shards.js';
+import { catRepositories, catSnapshots } from './snapshots.js';
 import { catTemplates } from './templates.js';
 import { catThreadPool } from './thread-pool.js';
 
@@ -25,8 +26,10 @@ const tables: Route[] = [
   catNodes,
   catPendingTasks,
   catRecovery,
+  catRepositories,
   catSegments,
   catShards,
+  catSnapshots,
   catTemplates,
   catThreadPool,
 ];

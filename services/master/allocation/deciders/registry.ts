@@ -9,6 +9,7 @@ import { maxRetry } from './max-retry.js';
 import { rebalanceOnlyWhenActive } from './rebalance-only-when-active.js';
 import { replicaAfterPrimaryActive } from './replica-after-primary-active.js';
 import { resize } from './resize.js';
+import { restore } from './restore.js';
 import { sameShard } from './same-shard.js';
 import { shardsLimit } from './shards-limit.js';
 import { throttling } from './throttling.js';
@@ -16,6 +17,7 @@ import { throttling } from './throttling.js';
 /** The first refusal ends a question, so the cheap ones come first. */
 export const deciders: readonly Decider[] = [
   maxRetry,
+  restore,
   replicaAfterPrimaryActive,
   rebalanceOnlyWhenActive,
   clusterRebalance,
