@@ -61,7 +61,7 @@ export function requiredComponents({ composedOf, optionalComponents }: IndexTemp
 
 /** Throws unless an index can be made from the template and its components. */
 export function checkComposition(state: ClusterState, name: string, template: IndexTemplate): void {
-  const content = contentOf(state, template, name);
+  const content = contentOf(state, template, '{index}');
   checkNotHidingAll(name, template.indexPatterns, content);
   try {
     const { _routing: routing } = readMappingJson(tryContent(name, content).mapping);

@@ -1,5 +1,6 @@
 import type { IndexState } from '#proto/internal/state.js';
 import type { TemplateContent } from '#proto/v1/templates.js';
+import { resolveDateMath } from '#shared/cluster/date-math-names.js';
 import { settingsOf } from '#shared/cluster/templates.js';
 import { PleiadError } from '#shared/errors/error.js';
 import { readSettings } from '#shared/settings/flatten.js';
@@ -7,6 +8,7 @@ import { hiddenSetting } from '#shared/settings/index-settings.js';
 import { wildcardMatcher } from '#shared/text/wildcard.js';
 import { validateAlias } from '../aliases.js';
 import { draftIndex } from '../new-index.js';
+import { namedFor } from './compose.js';
 
 const NAME_CHARS_MAX = 512;
 /** Each is compared with those of every other template. */
@@ -38,8 +40,9 @@ export function checkNotHidingAll(name: string, patterns: readonly string[], con
 }
 
 /** The index that this content alone would make. Throws if there can be none. */
-export function tryContent(name: string, { settings, mappings, aliases }: TemplateContent): IndexState {
-  for (const [aliasName, alias] of aliases) validateAlias(aliasName, alias);
+export function tryContent(name: string, content: TemplateContent): IndexState {
+  const { settings, mappings, aliases } = namedFor('index', content);
+  for (const [aliasName, alias] of aliases) validateAlias(resolveDateMath(aliasName, 0), alias);
   return draftIndex({ name, uuid: '_na_', settings: readSettings(settings), mappings }, 0);
 }
 
