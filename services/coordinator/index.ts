@@ -1,4 +1,5 @@
 import { ContextKind } from '#proto/internal/data.js';
+import { AliasServiceDefinition } from '#proto/v1/aliases.js';
 import { ClusterServiceDefinition } from '#proto/v1/cluster.js';
 import { DataStreamServiceDefinition } from '#proto/v1/data_streams.js';
 import { DocumentServiceDefinition } from '#proto/v1/documents.js';
@@ -14,6 +15,9 @@ import type { CoordinatorContext } from './context.js';
 import { createDataStreamService } from './indices/data-streams.js';
 import { createIndexService } from './indices/service.js';
 import { createTemplateService } from './indices/templates.js';
+import { resolvingDates } from './names/dated-selectors.js';
+import { hasNoFailure, isFinal, outlastingDeletions } from './names/lost-indices.js';
+import { createAliasService } from './names/service.js';
 import { getDocuments } from './read/get.js';
 import { ShardReader } from './read/shard-reader.js';
 import { searchClusters } from './remote/search-clusters.js';
@@ -29,7 +33,8 @@ import { BulkWriter } from './write/bulk-writer.js';
 
 /** Serves the public API. A coordinator holds nothing between requests, so there is nothing to stop. */
 export function startCoordinator(context: CoordinatorContext): { stats(): Partial<NodeStats> } {
-  const { transport } = context;
+  const { view } = context;
+  const transport = resolvingDates(context);
   const indices = createIndexService(context);
   const writer = new BulkWriter(context);
   const reader = new ShardReader(context);
@@ -38,19 +43,20 @@ export function startCoordinator(context: CoordinatorContext): { stats(): Partia
   transport.serve(IndexServiceDefinition, indices);
   transport.serve(TemplateServiceDefinition, createTemplateService(context));
   transport.serve(DataStreamServiceDefinition, createDataStreamService(context, reader));
+  transport.serve(AliasServiceDefinition, createAliasService(context));
   transport.serve(ClusterServiceDefinition, createClusterService(context));
   transport.serve(ScriptServiceDefinition, createScriptService(context));
   transport.serve(SnapshotServiceDefinition, createSnapshotService(context));
   transport.serve(DocumentServiceDefinition, {
     bulk: (request) => writer.bulk(request),
-    get: (request, call) => getDocuments(context, reader, request, call),
+    get: (request, call) => outlastingDeletions(view, () => getDocuments(context, reader, request, call), hasNoFailure),
   });
   transport.serve(SearchServiceDefinition, {
     search: (request, call) =>
       namesRemote(request.indices)
         ? searchClusters(federation, reader, request, call)
-        : search(context, reader, request, call),
-    explain: (request, call) => explainDocument(context, reader, request, call),
+        : outlastingDeletions(view, () => search(context, reader, request, call), isFinal),
+    explain: (request, call) => outlastingDeletions(view, () => explainDocument(context, reader, request, call)),
     validateQuery: (request, call) => validateQuery(context, reader, request, call),
     scroll: (request, call) => continueScroll(context, reader, request, call),
     closeScrolls: (request) => closeSearches(context, reader, ContextKind.SCROLL, request),

@@ -23,6 +23,11 @@ export function createDataService(
       return pressure.bear(bytes, () => writer.write(request));
     },
 
+    async finishWrites(target) {
+      await (await (await shards.find(target)).writer()).finish();
+      return {};
+    },
+
     get: async (request) => ({ documents: await getDocuments(await shards.find(request.target), request) }),
 
     inspect: (request, call) => searcher.inspect(request, call?.cancellation),

@@ -1,3 +1,4 @@
+import { AliasServiceDefinition } from '#proto/v1/aliases.js';
 import { ClusterServiceDefinition } from '#proto/v1/cluster.js';
 import { DataStreamServiceDefinition } from '#proto/v1/data_streams.js';
 import { DocumentServiceDefinition } from '#proto/v1/documents.js';
@@ -21,6 +22,7 @@ export interface Backend {
   readonly remotes: Service<typeof RemoteServiceDefinition>;
   readonly templates: Service<typeof TemplateServiceDefinition>;
   readonly dataStreams: Service<typeof DataStreamServiceDefinition>;
+  readonly aliases: Service<typeof AliasServiceDefinition>;
   readonly scripts: Service<typeof ScriptServiceDefinition>;
   readonly cluster: Service<typeof ClusterServiceDefinition>;
   readonly view: ClusterView;
@@ -35,6 +37,7 @@ export function connectBackend(transport: Transport, view: ClusterView): Backend
     remotes: serviceOfRole(RemoteServiceDefinition, 'coordinator', transport, view),
     templates: serviceOfRole(TemplateServiceDefinition, 'coordinator', transport, view),
     dataStreams: serviceOfRole(DataStreamServiceDefinition, 'coordinator', transport, view),
+    aliases: serviceOfRole(AliasServiceDefinition, 'coordinator', transport, view),
     scripts: serviceOfRole(ScriptServiceDefinition, 'coordinator', transport, view),
     cluster: serviceOfRole(ClusterServiceDefinition, 'coordinator', transport, view),
     view,

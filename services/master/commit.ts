@@ -1,4 +1,4 @@
-import type { Committed } from '#proto/internal/master.js';
+import type { Committed, IndicesCommitted } from '#proto/internal/master.js';
 import type { ClusterState } from '#proto/internal/state.js';
 import type { ChangeTimeouts } from '#proto/v1/indices.js';
 import { notMaster } from '#shared/errors/common.js';
@@ -15,6 +15,28 @@ export async function commit(
 ): Promise<Committed> {
   const { version } = await leadership.submit(source, change);
   return { version, acknowledged: await leadership.acknowledged(version, ackTimeoutMsOf(timeouts)) };
+}
+
+export interface IndicesChange {
+  readonly state: ClusterState;
+  /** The names that the request's expressions came to. */
+  readonly indices: string[];
+}
+
+/** For a change whose caller goes on to work with the indices. */
+export async function commitIndices(
+  context: MasterContext,
+  source: string,
+  timeouts: ChangeTimeouts | undefined,
+  change: (state: ClusterState) => IndicesChange,
+): Promise<IndicesCommitted> {
+  let indices: string[] = [];
+  const committed = await commit(context, source, timeouts, (state) => {
+    const changed = change(state);
+    indices = changed.indices;
+    return changed.state;
+  });
+  return { ...committed, indices };
 }
 
 /** A negative timeout never passes. */

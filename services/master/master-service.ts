@@ -2,14 +2,16 @@ import type { MasterServiceDefinition } from '#proto/internal/master.js';
 import { stringify } from '#shared/json/stringify.js';
 import type { Service } from '#shared/rpc/service.js';
 import { explainAllocation } from './allocation/explain/explain.js';
-import { commit, leadingState } from './commit.js';
+import { commit, commitIndices, leadingState } from './commit.js';
 import type { MasterContext } from './context.js';
 import { serveIndexCreation } from './index-creation.js';
+import { updateAliases } from './metadata/alias-actions.js';
 import { echoSettings, putClusterSettings } from './metadata/cluster-settings.js';
 import { deleteDataStreams } from './metadata/data-streams.js';
 import { deleteIndices } from './metadata/delete-index.js';
 import { putIndexSettings } from './metadata/index-settings.js';
 import { putMapping } from './metadata/mappings.js';
+import { addBlock, closeIndices, openIndices } from './metadata/open-close.js';
 import { resizeIndex } from './metadata/resize.js';
 import { deleteScript, putScript } from './metadata/scripts.js';
 import { serveTemplates } from './metadata/templates/service.js';
@@ -29,6 +31,14 @@ export function createMasterService(
       commit(context, `delete-data-stream [${streams?.expressions.join()}]`, timeouts, (state) =>
         deleteDataStreams(state, streams),
       ),
+    openIndex: ({ indices, timeouts }) =>
+      commitIndices(context, 'open-indices', timeouts, (state) => openIndices(state, indices)),
+    closeIndex: ({ indices, timeouts }) =>
+      commitIndices(context, 'close-indices', timeouts, (state) => closeIndices(state, indices)),
+    addBlock: (request) =>
+      commitIndices(context, 'add-index-block', request.timeouts, (state) => addBlock(state, request)),
+    updateAliases: ({ actions, timeouts }) =>
+      commit(context, 'index-aliases', timeouts, (state) => updateAliases(state, actions, clock.now())),
 
     deleteIndex: (request) =>
       commit(context, `delete-index [${request.indices?.expressions.join(',')}]`, request.timeouts, (state) =>

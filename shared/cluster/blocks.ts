@@ -3,24 +3,30 @@ import { PleiadError } from '../errors/error.js';
 import { clusterBlockSettings } from '../settings/cluster-settings.js';
 import { blockSettings } from '../settings/index-settings.js';
 import type { Setting } from '../settings/setting.js';
+import { indexClosed } from './index-names.js';
 import { clusterSettings, indexSettings } from './state.js';
 
 export type BlockLevel = 'read' | 'write' | 'metadata_read' | 'metadata_write';
 
-/** A setting that forbids some kinds of request. Its id and description are wire format. */
+/** Forbids some kinds of request. Its id and description are wire format. */
 export interface Block {
   readonly id: number;
   readonly description: string;
-  readonly setting: Setting<boolean>;
   readonly levels: readonly BlockLevel[];
   readonly status: 403 | 429;
   /** An index can be deleted in spite of it, which is how to free the disk. */
   readonly allowsDelete?: boolean;
 }
 
+interface SettingBlock extends Block {
+  readonly setting: Setting<boolean>;
+}
+
+const CLOSED: Block = { id: 4, description: 'index closed', levels: ['read', 'write'], status: 403 };
+
 const WRITES: BlockLevel[] = ['write', 'metadata_write'];
 
-const INDEX_BLOCKS: readonly Block[] = [
+const INDEX_BLOCKS: readonly SettingBlock[] = [
   { id: 5, description: 'index read-only (api)', setting: blockSettings.readOnly, levels: WRITES, status: 403 },
   { id: 7, description: 'index read (api)', setting: blockSettings.read, levels: ['read'], status: 403 },
   { id: 8, description: 'index write (api)', setting: blockSettings.write, levels: ['write'], status: 403 },
@@ -41,7 +47,7 @@ const INDEX_BLOCKS: readonly Block[] = [
   },
 ];
 
-const CLUSTER_BLOCKS: readonly Block[] = [
+const CLUSTER_BLOCKS: readonly SettingBlock[] = [
   {
     id: 6,
     description: 'cluster read-only (api)',
@@ -61,7 +67,8 @@ const CLUSTER_BLOCKS: readonly Block[] = [
 
 export function indexBlocks(index: IndexState): Block[] {
   const settings = indexSettings(index);
-  return INDEX_BLOCKS.filter((block) => settings.get(block.setting));
+  const blocks = INDEX_BLOCKS.filter((block) => settings.get(block.setting));
+  return index.closed ? [CLOSED, ...blocks] : blocks;
 }
 
 export function clusterBlocks(state: ClusterState): Block[] {
@@ -69,8 +76,9 @@ export function clusterBlocks(state: ClusterState): Block[] {
   return CLUSTER_BLOCKS.filter((block) => settings.get(block.setting));
 }
 
-/** Throws `cluster_block_exception` if the cluster, or the index if there is one, forbids requests of this level. */
+/** Throws if the cluster, or the index if there is one, forbids requests of this level. */
 export function checkBlocks(state: ClusterState, index: IndexState | undefined, level: BlockLevel): void {
+  if (index?.closed && CLOSED.levels.includes(level)) throw indexClosed(index);
   check(state, index, (block) => block.levels.includes(level));
 }
 

@@ -4,7 +4,7 @@ import { illegalArgument, indexNotFound } from '../errors/common.js';
 import { PleiadError } from '../errors/error.js';
 import { hiddenSetting } from '../settings/index-settings.js';
 import { wildcardMatcher } from '../text/wildcard.js';
-import { indexGroups } from './index-groups.js';
+import { type IndexGroup, indexGroups } from './index-groups.js';
 import { indexSettings } from './state.js';
 
 /** What an API does where the request does not say. Most refuse a missing name, and allow an empty wildcard. */
@@ -14,6 +14,8 @@ export interface SelectorDefaults {
   readonly expandWildcards?: readonly string[];
   /** For an API that needs open indices: a closed one is then unavailable. */
   readonly forbidClosed?: boolean;
+  /** The kinds of name that the API does not follow. Wildcards pass over them, and to name one is an error. */
+  readonly ignores?: readonly IndexGroup['kind'][];
 }
 
 const WILDCARD_STATES = ['open', 'closed', 'hidden', 'none', 'all'];
@@ -35,37 +37,41 @@ export function resolveNames(
   selector: IndexSelector | undefined,
   defaults: SelectorDefaults = {},
 ): Map<IndexState, string[]> {
-  const ignoreUnavailable = selector?.ignoreUnavailable ?? defaults.ignoreUnavailable ?? false;
-  const allowNoIndices = selector?.allowNoIndices ?? defaults.allowNoIndices ?? true;
-  const states = wildcardStates(selector?.expandWildcards ?? [], defaults);
-  const expressions = selector === undefined || selector.expressions.length === 0 ? ['_all'] : selector.expressions;
-
-  let matches: Match[] = [];
-  let wildcardSeen = false;
-  for (const expression of expressions) {
-    if (wildcardSeen && expression.startsWith('-')) {
-      const excludes = wildcardMatcher(expression.slice(1));
-      matches = matches.filter(({ name, index }) => !excludes(name) && !excludes(index.name));
-    } else if (isWildcard(expression)) {
-      wildcardSeen = true;
-      const expanded = expand(state, expression === '_all' ? '*' : expression, states);
-      if (expanded.length === 0 && !allowNoIndices) throw indexNotFound(expression);
-      matches = matches.concat(expanded);
-    } else {
-      const named = lookUp(state, expression);
-      if (named.length === 0 && expression.startsWith('_')) throw invalidName(expression, "must not start with '_'.");
-      if (named.length === 0 && !ignoreUnavailable) throw indexNotFound(expression);
-      matches = matches.concat(named);
-    }
-  }
+  const { ignoreUnavailable, allowNoIndices, expressions } = optionsOf(selector, defaults);
+  // To ask for everything is to ask for the indices themselves: an alias neither reveals a hidden one nor filters it.
+  const wantsAll = expressions.length === 1 && (expressions[0] === '_all' || expressions[0] === '*');
+  const followed: SelectorDefaults = wantsAll
+    ? { ...defaults, ignores: [...(defaults.ignores ?? []), 'alias'] }
+    : defaults;
 
   const selected = new Map<IndexState, string[]>();
-  for (const { name, index } of matches) {
+  for (const { name, index } of matchNames(state, selector, followed)) {
     if (!index.closed || !defaults.forbidClosed) selected.set(index, [...(selected.get(index) ?? []), name]);
     else if (!ignoreUnavailable) throw indexClosed(index);
   }
   if (selected.size === 0 && !allowNoIndices) throw indexNotFound(expressions.join(','));
   return selected;
+}
+
+/** Each way in which the selector leads to an index. */
+export function matchNames(
+  state: ClusterState,
+  selector: IndexSelector | undefined,
+  defaults: SelectorDefaults,
+): Match[] {
+  const options = optionsOf(selector, defaults);
+  let matches: Match[] = [];
+  let wildcardSeen = false;
+  for (const expression of options.expressions) {
+    if (wildcardSeen && expression.startsWith('-')) {
+      const excludes = wildcardMatcher(expression.slice(1));
+      matches = matches.filter(({ name, index }) => !excludes(name) && !excludes(index.name));
+    } else {
+      wildcardSeen ||= isWildcard(expression);
+      for (const match of (isWildcard(expression) ? expand : lookUp)(state, expression, options)) matches.push(match);
+    }
+  }
+  return matches;
 }
 
 export function isWildcard(expression: string): boolean {
@@ -76,36 +82,65 @@ export function indexClosed({ name, uuid }: IndexState): PleiadError {
   return new PleiadError(400, 'index_closed_exception', 'closed', { details: { index_uuid: uuid, index: name } });
 }
 
+export function matchesGroup({ kind, name }: IndexGroup): PleiadError {
+  const what = kind === 'alias' ? 'an alias' : 'a data stream';
+  return illegalArgument(
+    `The provided expression [${name}] matches ${what}, specify the corresponding concrete indices instead.`,
+  );
+}
+
 interface Match {
   readonly name: string;
   readonly index: IndexState;
 }
 
-function wildcardStates(requested: readonly string[], defaults: SelectorDefaults): readonly string[] {
-  const unknown = requested.find((state) => !WILDCARD_STATES.includes(state));
+interface Options extends Required<Omit<SelectorDefaults, 'forbidClosed'>> {
+  readonly expressions: readonly string[];
+}
+
+function optionsOf(selector: IndexSelector | undefined, defaults: SelectorDefaults): Options {
+  const states = selector?.expandWildcards ?? [];
+  const unknown = states.find((state) => !WILDCARD_STATES.includes(state));
   if (unknown !== undefined) throw illegalArgument(`No valid expand wildcard value [${unknown}]`);
-  return requested.length > 0 ? requested : (defaults.expandWildcards ?? ['open']);
+  return {
+    expressions: selector === undefined || selector.expressions.length === 0 ? ['_all'] : selector.expressions,
+    ignoreUnavailable: selector?.ignoreUnavailable ?? defaults.ignoreUnavailable ?? false,
+    allowNoIndices: selector?.allowNoIndices ?? defaults.allowNoIndices ?? true,
+    expandWildcards: states.length > 0 ? states : (defaults.expandWildcards ?? ['open']),
+    ignores: defaults.ignores ?? [],
+  };
 }
 
-function lookUp(state: ClusterState, name: string): Match[] {
-  const own = state.indices.get(name);
-  const indices = own === undefined ? (indexGroups(state).get(name)?.indices ?? []) : [own];
-  return indices.map((index) => ({ name, index }));
+function lookUp(state: ClusterState, name: string, { ignoreUnavailable, ignores }: Options): Match[] {
+  const index = state.indices.get(name);
+  if (index !== undefined) return [{ name, index }];
+  const group = indexGroups(state).get(name);
+  if (group !== undefined && !ignores.includes(group.kind)) return membersOf(group);
+  if (name.startsWith('_')) throw invalidName(name, "must not start with '_'.");
+  if (ignoreUnavailable) return [];
+  throw group === undefined ? indexNotFound(name) : matchesGroup(group);
 }
 
-function expand(state: ClusterState, pattern: string, states: readonly string[]): Match[] {
-  const expandsTo = (kind: string): boolean => states.includes(kind) || states.includes('all');
-  const fits = wildcardMatcher(pattern);
+function expand(state: ClusterState, pattern: string, { expandWildcards, allowNoIndices, ignores }: Options): Match[] {
+  const expandsTo = (kind: string): boolean => expandWildcards.includes(kind) || expandWildcards.includes('all');
+  const fits = wildcardMatcher(pattern === '_all' ? '*' : pattern);
   // A pattern that starts with a dot is taken to mean the hidden names that do.
   const showsHidden = expandsTo('hidden') || pattern.startsWith('.');
   const indices = [...state.indices.values()].filter(
     (index) => fits(index.name) && (showsHidden || !indexSettings(index).get(hiddenSetting)),
   );
-  const groups = [...indexGroups(state).values()].filter(({ name, hidden }) => fits(name) && (showsHidden || !hidden));
-  return [...indices, ...groups]
-    .flatMap(({ name }) => lookUp(state, name))
+  const groups = [...indexGroups(state).values()].filter(
+    ({ kind, name, hidden }) => !ignores.includes(kind) && fits(name) && (showsHidden || !hidden),
+  );
+  const matches = [...indices.map((index) => ({ name: index.name, index })), ...groups.flatMap(membersOf)]
     .filter(({ index }) => expandsTo(index.closed ? 'closed' : 'open'))
     .sort((a, b) => (a.index.name < b.index.name ? -1 : 1));
+  if (matches.length === 0 && !allowNoIndices) throw indexNotFound(pattern);
+  return matches;
+}
+
+function membersOf({ name, indices }: IndexGroup): Match[] {
+  return indices.map((index) => ({ name, index }));
 }
 
 /** Throws unless a new index may have this name. */

@@ -20,15 +20,24 @@ export function askLeader<Answer>(
   );
 }
 
-/** Resolves once this node has the change too, acknowledged or not, so that the client's next request meets it. */
 export async function commit(
   context: CoordinatorContext,
   timeouts: ChangeTimeouts | undefined,
   change: (master: Master) => Promise<Committed>,
 ): Promise<Acknowledgement> {
-  const { acknowledged, version } = await askLeader(context, timeouts?.masterTimeoutMs, change);
-  await context.view.catchUp(version);
+  const { acknowledged } = await commitFor(context, timeouts, change);
   return { acknowledged };
+}
+
+/** Resolves once this node has the change too, acknowledged or not, so that the client's next request meets it. */
+export async function commitFor<Answer extends Committed>(
+  context: CoordinatorContext,
+  timeouts: ChangeTimeouts | undefined,
+  change: (master: Master) => Promise<Answer>,
+): Promise<Answer> {
+  const answer = await askLeader(context, timeouts?.masterTimeoutMs, change);
+  await context.view.catchUp(answer.version);
+  return answer;
 }
 
 export async function freshState(context: CoordinatorContext, freshness: Freshness | undefined): Promise<ClusterState> {

@@ -4,7 +4,7 @@ import type { ClusterView } from '#shared/cluster/cluster-view.js';
 import { hasActiveCopies } from '#shared/cluster/health.js';
 import { indexSettings } from '#shared/cluster/state.js';
 import { parseActiveShards, replicaSettings } from '#shared/settings/index-settings.js';
-import { askLeader, type commit } from '../cluster/leader.js';
+import { type commit, commitFor } from '../cluster/leader.js';
 import { waitLimitMs } from '../cluster/wait-limit.js';
 import type { CoordinatorContext } from '../context.js';
 
@@ -21,8 +21,7 @@ export async function addIndex(
   const { view } = context;
   const { waitForActiveShards, timeouts } = request;
   const wanted = waitForActiveShards === undefined ? undefined : parseActiveShards(waitForActiveShards);
-  const { acknowledged, version, index = request.index } = await askLeader(context, timeouts?.masterTimeoutMs, change);
-  await view.catchUp(version);
+  const { acknowledged, index = request.index } = await commitFor(context, timeouts, change);
   return { index, acknowledged, shardsAcknowledged: await awaitShards(view, index, wanted, timeouts) };
 }
 
@@ -42,7 +41,7 @@ export async function awaitShards(
   return isReady(view.state.indices.get(name));
 }
 
-function hasStarted(index: IndexState, wanted: number | 'all' | undefined): boolean {
+export function hasStarted(index: IndexState, wanted: number | 'all' | undefined): boolean {
   const copies = wanted ?? indexSettings(index).get(replicaSettings.waitForActiveShards);
   return index.shards.every((group) => hasActiveCopies(group, copies));
 }

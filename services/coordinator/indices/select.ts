@@ -1,7 +1,7 @@
 import type { ClusterState, IndexState, ShardCopy, ShardId } from '#proto/internal/state.js';
 import type { IndexSelector } from '#proto/v1/common.js';
 import { type BlockLevel, checkBlocks } from '#shared/cluster/blocks.js';
-import { resolveIndices } from '#shared/cluster/index-names.js';
+import { resolveIndices, type SelectorDefaults } from '#shared/cluster/index-names.js';
 import { shardIdOf } from '#shared/cluster/shards.js';
 
 export interface SelectedCopy {
@@ -14,8 +14,9 @@ export function selectIndices(
   state: ClusterState,
   selector: IndexSelector | undefined,
   level: BlockLevel,
+  defaults?: SelectorDefaults,
 ): IndexState[] {
-  const indices = resolveIndices(state, selector);
+  const indices = resolveIndices(state, selector, defaults);
   for (const index of indices) checkBlocks(state, index, level);
   return indices;
 }

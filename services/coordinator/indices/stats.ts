@@ -14,7 +14,7 @@ export async function gatherStats(
 ): Promise<IndexStatsResponse> {
   await awaitFirstState(view);
   const { state } = view;
-  const indices = selectIndices(state, request.indices, 'metadata_read');
+  const indices = selectIndices(state, request.indices, 'metadata_read', { forbidClosed: request.forbidClosed });
   const indexUuids = indices.map((index) => index.uuid);
   const copies = copiesOf(indices);
   const holders = new Set(copies.flatMap(({ copy }) => state.nodes.get(copy.nodeId) ?? []));

@@ -24,7 +24,7 @@ export async function listStores(
   const statuses = wantedStatuses(request.statuses);
   await awaitFirstState(view);
   const { state } = view;
-  const indices = selectIndices(state, request.indices, 'metadata_read');
+  const indices = selectIndices(state, request.indices, 'metadata_read', { expandWildcards: ['open', 'closed'] });
   const indexUuids = indices.map((index) => index.uuid);
   const { answers, failures } = await askNodes(nodesWithRole(state, 'data'), async (node) => {
     const data = transport.connect(DataServiceDefinition, node.transportAddress);

@@ -14,18 +14,19 @@ import { copiesOf, selectIndices } from './select.js';
 import { type CopyOutcome, countOutcomes } from './shard-counts.js';
 
 const CONCURRENT_COPIES_MAX = 64;
+const OPEN_ONLY = { forbidClosed: true };
 
 type Order = (data: Service<typeof DataServiceDefinition>, target: ShardTarget) => Promise<unknown>;
 
 export async function refresh(context: CoordinatorContext, request: RefreshRequest): Promise<ShardCounts> {
   await awaitFirstState(context.view);
-  const indices = resolveIndices(context.view.state, request.indices);
+  const indices = resolveIndices(context.view.state, request.indices, OPEN_ONLY);
   return orderCopies(context, indices, (data, target) => data.refresh(target));
 }
 
 export async function clearCache(context: CoordinatorContext, request: ClearCacheRequest): Promise<ShardCounts> {
   await awaitFirstState(context.view);
-  const indices = selectIndices(context.view.state, request.indices, 'metadata_write');
+  const indices = selectIndices(context.view.state, request.indices, 'metadata_write', OPEN_ONLY);
   const { requests, segments } = request;
   return orderCopies(context, indices, (data, target) => data.clearCache({ target, requests, segments }));
 }
@@ -34,7 +35,7 @@ export async function flush(context: CoordinatorContext, request: FlushRequest):
   const { force, skipIfOngoing } = request;
   if (force && skipIfOngoing) throw validationFailed('wait_if_ongoing must be true for a force flush');
   await awaitFirstState(context.view);
-  const indices = resolveIndices(context.view.state, request.indices);
+  const indices = resolveIndices(context.view.state, request.indices, OPEN_ONLY);
   return orderCopies(context, indices, (data, target) => data.flush({ target, force, skipIfOngoing }));
 }
 
@@ -45,14 +46,18 @@ export async function forceMerge(context: CoordinatorContext, request: ForceMerg
     throw validationFailed('cannot set only_expunge_deletes and max_num_segments at the same time');
   }
   await awaitFirstState(context.view);
-  const indices = selectIndices(context.view.state, request.indices, 'metadata_write');
+  const indices = selectIndices(context.view.state, request.indices, 'metadata_write', OPEN_ONLY);
   return orderCopies(context, indices, (data, target) =>
     data.forceMerge({ target, maxSegments, onlyExpungeDeletes, flush: !skipFlush }),
   );
 }
 
 /** Recovering copies get the order too: one that has caught up may serve the very next search. */
-async function orderCopies(context: CoordinatorContext, indices: IndexState[], order: Order): Promise<ShardCounts> {
+export async function orderCopies(
+  context: CoordinatorContext,
+  indices: IndexState[],
+  order: Order,
+): Promise<ShardCounts> {
   const { nodes, version } = context.view.state;
   const copies = copiesOf(indices);
   const outcomes = await boundedMap(copies, CONCURRENT_COPIES_MAX, async ({ shard, copy }): Promise<CopyOutcome> => {

@@ -1,14 +1,15 @@
-import type { ClusterState, ShardGroup, ShardId } from '#proto/internal/state.js';
+import type { ShardGroup, ShardId } from '#proto/internal/state.js';
 import { Document, type GetItem, type GetRequest, type GetResponse } from '#proto/v1/documents.js';
 import { checkBlocks } from '#shared/cluster/blocks.js';
 import { shardFor } from '#shared/cluster/routing.js';
 import { shardIdOf } from '#shared/cluster/shards.js';
-import { illegalArgument, indexNotFound, validationFailed } from '#shared/errors/common.js';
+import { illegalArgument, validationFailed } from '#shared/errors/common.js';
 import { toFailure } from '#shared/errors/error.js';
 import type { Call } from '#shared/rpc/service.js';
 import { boundedMap } from '#shared/runtime/bounded-map.js';
 import type { CoordinatorContext } from '../context.js';
-import { requiresRouting, routingMissing } from '../document-routing.js';
+import { requiresRouting, routingMissing, routingThrough } from '../document-routing.js';
+import { singleIndexOf } from '../names/single-index.js';
 import { awaitFirstState } from '../readiness.js';
 import { parsePreference, type Preference } from './preference.js';
 import { checkSatisfiable, type ShardReader } from './shard-reader.js';
@@ -16,12 +17,14 @@ import { checkSatisfiable, type ShardReader } from './shard-reader.js';
 const CONCURRENT_SHARDS_MAX = 64;
 
 export async function getDocuments(
-  { view }: CoordinatorContext,
+  context: CoordinatorContext,
   reader: ShardReader,
   request: GetRequest,
   call: Call | undefined,
 ): Promise<GetResponse> {
-  const { items, realtime = true, refresh } = request;
+  const { view } = context;
+  const { realtime = true, refresh } = request;
+  const items = [...request.items];
   validate(items);
   if (view.state.version === 0) await awaitFirstState(view);
   const preference = parsePreference(request.preference, view);
@@ -30,7 +33,8 @@ export async function getDocuments(
   const batches = new Map<ShardGroup, { shard: ShardId; slots: number[] }>();
   items.forEach((item, slot) => {
     try {
-      const { group, shard } = locate(view.state, item, preference);
+      const { group, shard, routing } = locate(context, item, preference);
+      if (shard.index !== item.index) items[slot] = { ...item, index: shard.index, routing };
       const batch = batches.get(group) ?? { shard, slots: [] };
       batches.set(group, batch);
       batch.slots.push(slot);
@@ -59,23 +63,27 @@ function validate(items: readonly GetItem[]): void {
   });
 }
 
-export function locate(
-  state: ClusterState,
-  item: GetItem,
-  preference: Preference,
-): { group: ShardGroup; shard: ShardId } {
-  const index = state.indices.get(item.index);
-  if (index === undefined) throw indexNotFound(item.index);
-  checkBlocks(state, index, 'read');
-  if (item.routing === undefined && requiresRouting(index)) throw routingMissing(index, item.id);
+export interface Location {
+  readonly group: ShardGroup;
+  readonly shard: ShardId;
+  readonly routing: string | undefined;
+  /** That of the alias that the item names. A get takes no heed of it. */
+  readonly filter: string | undefined;
+}
 
-  const shard = shardIdOf(index, shardFor(index, item.id, item.routing));
+export function locate(context: CoordinatorContext, item: GetItem, preference: Preference): Location {
+  const { index, name } = singleIndexOf(context, item.index);
+  checkBlocks(context.view.state, index, 'read');
+  const routing = routingThrough(index, name, item.routing);
+  if (routing === undefined && requiresRouting(index)) throw routingMissing(index, item.id);
+
+  const shard = shardIdOf(index, shardFor(index, item.id, routing));
   if (preference.shards?.has(shard.shard) === false) {
     throw illegalArgument(`[${item.id}] belongs to shard [${shard.shard}], which the preference leaves out`);
   }
   const group = index.shards[shard.shard];
   checkSatisfiable(preference, group, shard);
-  return { group, shard };
+  return { group, shard, routing, filter: index.aliases.get(name)?.filter || undefined };
 }
 
 function failed({ index, id }: GetItem, error: unknown): Document {

@@ -1,12 +1,13 @@
 import { DataServiceDefinition } from '#proto/internal/data.js';
 import type { ScriptServiceDefinition, StoredScript } from '#proto/v1/scripts.js';
 import { serviceOfRole } from '#shared/cluster/role-service.js';
-import { illegalArgument, indexNotFound } from '#shared/errors/common.js';
+import { illegalArgument } from '#shared/errors/common.js';
 import type { Service } from '#shared/rpc/service.js';
 import { programOf } from '#shared/script/compile/program.js';
 import { parseTemplate } from '#shared/script/mustache.js';
 import { commit, freshState } from '../cluster/leader.js';
 import type { CoordinatorContext } from '../context.js';
+import { singleIndexOf } from '../names/single-index.js';
 import { awaitFirstState } from '../readiness.js';
 
 export function createScriptService(context: CoordinatorContext): Service<typeof ScriptServiceDefinition> {
@@ -23,8 +24,7 @@ export function createScriptService(context: CoordinatorContext): Service<typeof
 
     async executeScript(request, call) {
       await awaitFirstState(view);
-      const index = request.index === undefined ? undefined : view.state.indices.get(request.index);
-      if (request.index !== undefined && index === undefined) throw indexNotFound(request.index);
+      const index = request.index === undefined ? undefined : singleIndexOf(context, request.index).index;
       return data.executeScript({ request, mapping: index?.mapping ?? '', settings: index?.settings ?? '' }, call);
     },
   };

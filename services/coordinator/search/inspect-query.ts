@@ -38,8 +38,8 @@ export async function explainDocument(
 ): Promise<ExplainResponse> {
   const inspect = await prepare(context, reader, request.query, call);
   const preference = parsePreference(request.preference, context.view);
-  const { shard } = locate(context.view.state, GetItem.create(request), preference);
-  const answer = await inspect({ shard }, preference, request.id);
+  const { shard, filter } = locate(context, GetItem.create(request), preference);
+  const answer = await inspect({ shard, filter }, preference, request.id);
   if ('error' in answer) throw answer.error;
   const { explanation, matched } = answer.value;
   return { index: shard.index, found: explanation !== undefined, matched, explanation };

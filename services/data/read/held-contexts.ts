@@ -79,9 +79,12 @@ export class HeldContexts {
     return all ? contexts.releaseWhere(() => true) : ids.filter((id) => contexts.release(id)).length;
   }
 
-  releaseOfDeletedIndices(): void {
+  releaseOfUnavailableIndices(): void {
+    const { state } = this.node.view;
     for (const contexts of Object.values(this.byKind)) {
-      contexts.releaseWhere(({ shard }) => groupOf(this.node.view.state, shard.id) === undefined);
+      contexts.releaseWhere(
+        ({ shard }) => groupOf(state, shard.id) === undefined || state.indices.get(shard.id.index)?.closed === true,
+      );
     }
   }
 

@@ -99,7 +99,7 @@ export class Searcher {
 
   /** For when the cluster state has changed. */
   forgetClosedShards(): void {
-    this.held.releaseOfDeletedIndices();
+    this.held.releaseOfUnavailableIndices();
     this.cache.clearAllBut(this.shards.open.values());
   }
 

@@ -1,5 +1,6 @@
 import { type ShardWriteRequest, type ShardWriteResponse, WriteOutcome } from '#proto/internal/data.js';
 import { Action, RefreshPolicy, type WriteItem, WriteResult } from '#proto/v1/documents.js';
+import { checkBlocks } from '#shared/cluster/blocks.js';
 import { asBuffer } from '#shared/engine/encoding/byte-reader.js';
 import { Serial } from '#shared/runtime/serial.js';
 import { shardSettings } from '#shared/settings/shard-settings.js';
@@ -43,6 +44,12 @@ export class PrimaryWriter {
     return { outcome, shards: this.group.counts(), forcedRefresh };
   }
 
+  /** Resolves once every request that has been let past the index's blocks may be acknowledged. */
+  async finish(): Promise<void> {
+    await this.serial.run(() => {});
+    await this.group.replicate(this.engine.log.maxSeqNo);
+  }
+
   private async log(
     request: ShardWriteRequest,
     preparing: Promise<Prepared> | undefined,
@@ -52,6 +59,10 @@ export class PrimaryWriter {
     const { requestId, items } = request;
     const receipt = engine.receipts.get(requestId);
     if (receipt !== undefined) return { outcome: WriteOutcome.decode(receipt.outcome), lastSeqNo: receipt.lastSeqNo };
+
+    // In the request's turn, so that none slips in behind `finish`. A retry has had its answer above.
+    const { state } = shard.view;
+    checkBlocks(state, state.indices.get(shard.id.index), 'write');
 
     await engine.room(engine.log.maxSeqNo);
     const builder = new EntryBuilder(shard, engine, group.term);

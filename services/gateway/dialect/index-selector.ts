@@ -10,3 +10,8 @@ export function readIndexSelector(params: Params, name = 'index'): IndexSelector
     expandWildcards: params.list('expand_wildcards') ?? [],
   };
 }
+
+/** For a route whose wildcards reach further than those of the call that it makes, unless the request says. */
+export function expandingTo(states: readonly string[], selector: IndexSelector): IndexSelector {
+  return selector.expandWildcards.length > 0 ? selector : { ...selector, expandWildcards: [...states] };
+}

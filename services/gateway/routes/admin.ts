@@ -14,6 +14,7 @@ import { createIndex } from './indices/create.js';
 import { deleteIndex } from './indices/delete.js';
 import { getIndex, indexExists } from './indices/get.js';
 import { getFieldMapping, getMapping, putMapping } from './indices/mapping.js';
+import { addBlock, closeIndex, openIndex } from './indices/open-close.js';
 import { indexRecovery } from './indices/recovery.js';
 import { resizeRoutes } from './indices/resize.js';
 import { rollover } from './indices/rollover.js';
@@ -22,7 +23,10 @@ import { indexSegments } from './indices/segments.js';
 import { getIndexSettings, putIndexSettings } from './indices/settings.js';
 import { shardStores } from './indices/shard-stores.js';
 import { indexStats } from './indices/stats.js';
-import { clearCache, flush, forceMerge, refresh } from './indices/upkeep.js';
+import { clearCache, flush, forceMerge, refresh, syncedFlush } from './indices/upkeep.js';
+import { aliasExists, getAliases } from './names/get-aliases.js';
+import { resolveIndex } from './names/resolve-index.js';
+import { deleteAlias, putAlias, updateAliases } from './names/update-aliases.js';
 import { nodesInfo } from './nodes/info.js';
 import { nodesStats } from './nodes/stats.js';
 import { snapshotRoutes } from './snapshots/registry.js';
@@ -34,6 +38,9 @@ export const adminRoutes: readonly Route[] = [
   createIndex,
   deleteIndex,
   ...resizeRoutes,
+  openIndex,
+  closeIndex,
+  addBlock,
   getIndex,
   indexExists,
   getIndexSettings,
@@ -45,6 +52,7 @@ export const adminRoutes: readonly Route[] = [
   refresh,
   clearCache,
   flush,
+  syncedFlush,
   forceMerge,
   indexStats,
   indexSegments,
@@ -54,6 +62,13 @@ export const adminRoutes: readonly Route[] = [
   rollover,
   ...templateRoutes,
   ...dataStreamRoutes,
+
+  updateAliases,
+  putAlias,
+  deleteAlias,
+  getAliases,
+  aliasExists,
+  resolveIndex,
 
   clusterHealth,
   clusterState,

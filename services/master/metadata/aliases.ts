@@ -16,7 +16,8 @@ export function withAlias(state: ClusterState, indexName: string, name: string, 
   const index = state.indices.get(indexName);
   if (index === undefined) throw indexNotFound(indexName);
   validateAlias(name, alias);
-  const next = withIndex(state, aliased(state, index, name, alias));
+  checkCanTake(state, index, name);
+  const next = withIndex(state, { ...index, aliases: new Map(index.aliases).set(name, alias) });
   checkMembersAgree(next, name);
   return next;
 }
@@ -37,8 +38,8 @@ export function validateAlias(name: string, { filter, indexRouting }: Alias): vo
   }
 }
 
-/** The index with the alias. Throws if the name is taken, or the index can have none. */
-export function aliased(state: ClusterState, index: IndexState, name: string, alias: Alias): IndexState {
+/** Throws if the name is taken, or the index can have no alias. */
+export function checkCanTake(state: ClusterState, index: IndexState, name: string): void {
   if (state.indices.has(name) || state.dataStreams.has(name)) {
     throw invalidAliasName(name, 'an index or data stream exists with the same name as the alias');
   }
@@ -49,7 +50,6 @@ export function aliased(state: ClusterState, index: IndexState, name: string, al
         "Data streams and their backing indices don't support aliases.",
     );
   }
-  return { ...index, aliases: new Map(index.aliases).set(name, alias) };
 }
 
 /** An alias has at most one write index, and is hidden on all of its indices or on none. */

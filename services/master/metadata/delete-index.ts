@@ -2,8 +2,7 @@ import type { ClusterState, IndexState } from '#proto/internal/state.js';
 import type { IndexSelector } from '#proto/v1/common.js';
 import type { DataStream } from '#proto/v1/names.js';
 import { checkDeletable } from '#shared/cluster/blocks.js';
-import { indexGroups } from '#shared/cluster/index-groups.js';
-import { isWildcard, resolveNames } from '#shared/cluster/index-names.js';
+import { isWildcard, resolveIndices } from '#shared/cluster/index-names.js';
 import { clusterSettings } from '#shared/cluster/state.js';
 import { illegalArgument, indexNotFound, validationFailed } from '#shared/errors/common.js';
 import { actionSettings } from '#shared/settings/cluster-settings.js';
@@ -13,10 +12,11 @@ const TOMBSTONES_MAX = 500;
 /** An index goes only if it is selected by its own name, and never by its alias's or its data stream's. */
 export function deleteIndices(state: ClusterState, selector: IndexSelector | undefined): ClusterState {
   checkDestructive(state, selector);
-  if (!selector.ignoreUnavailable) selector.expressions.forEach((name) => refuseGroup(state, name));
-  const selected = [...resolveNames(state, selector, { expandWildcards: ['open', 'closed'] })];
-  const doomed = selected.filter(([index, names]) => names.includes(index.name)).map(([index]) => index);
-  if (doomed.length === 0 && selector.allowNoIndices === false) throw indexNotFound(selector.expressions.join());
+  if (!selector.ignoreUnavailable) selector.expressions.forEach((name) => refuseDataStream(state, name));
+  const doomed = resolveIndices(state, selector, {
+    expandWildcards: ['open', 'closed'],
+    ignores: ['alias', 'data_stream'],
+  });
   return removeIndices(state, doomed);
 }
 
@@ -44,15 +44,9 @@ export function checkDestructive(
   }
 }
 
-function refuseGroup(state: ClusterState, name: string): void {
-  const kind = indexGroups(state).get(name)?.kind;
-  if (kind === 'data_stream') {
-    throw indexNotFound(name, `no such index [${name}]: it is a data stream, which the data stream API deletes`);
-  }
-  if (kind !== 'alias') return;
-  throw illegalArgument(
-    `The provided expression [${name}] matches an alias, specify the corresponding concrete indices instead.`,
-  );
+function refuseDataStream({ dataStreams }: ClusterState, name: string): void {
+  if (!dataStreams.has(name)) return;
+  throw indexNotFound(name, `no such index [${name}]: it is a data stream, which the data stream API deletes`);
 }
 
 function pruned(name: string, stream: DataStream, remaining: ClusterState['indices']): DataStream {

@@ -33,7 +33,8 @@ export function initialMapping(index: string, json: string, settings: Settings):
 export function putMapping(state: ClusterState, request: PutMappingRequest): ClusterState {
   if (request.mapping === '') throw validationFailed('mapping source is empty');
   const update = readMappingJson(request.mapping);
-  const indices = resolveIndices(state, request.indices, { allowNoIndices: false }).map((index) => {
+  const defaults = { allowNoIndices: false, expandWildcards: ['open', 'closed'] };
+  const indices = resolveIndices(state, request.indices, defaults).map((index) => {
     checkBlocks(state, index, 'metadata_write');
     return merge(index, update, 'put');
   });

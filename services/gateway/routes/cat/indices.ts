@@ -5,16 +5,17 @@ import { figuresOf, type ShardFigures } from '../../reports/shard-figures.js';
 import { groupBy, primariesOf } from '../../reports/shard-groups.js';
 import { COLOURS, colourOf } from '../../reports/health.js';
 import { freshState, readFreshness } from '../../dialect/leader-params.js';
-import { readIndexSelector } from '../../dialect/index-selector.js';
+import { expandingTo, readIndexSelector } from '../../dialect/index-selector.js';
 import { bytes, count, reading, text, type Column } from './column.js';
 import { figureColumns } from './common-columns.js';
 import { tableRoute } from './table.js';
 
 interface Row extends IndexHealth {
   readonly uuid: string;
+  readonly closed: boolean;
   readonly colour: string | undefined;
   readonly createdMs: number;
-  /** Undefined if no copy answered. */
+  /** Undefined if the index is closed, or no copy answered. */
   readonly total: ShardFigures | undefined;
   readonly primaries: ShardFigures | undefined;
 }
@@ -43,7 +44,7 @@ export const catIndices = tableRoute<Row>({
   endpoints: ['GET /_cat/indices', 'GET /_cat/indices/:index'],
   columns: [
     text('health h', 'green, yellow or red', (row) => row.colour),
-    text('status s', 'whether the index is open', () => 'open'),
+    text('status s', 'whether the index is open', (row) => (row.closed ? 'close' : 'open')),
     text('index i idx', 'index name', (row) => row.index),
     text('uuid id', 'index uuid', (row) => row.uuid),
     count('pri p shards.primary shardsPrimary', 'shards', (row) => row.numberOfShards),
@@ -57,7 +58,7 @@ export const catIndices = tableRoute<Row>({
   shown: SHOWN,
   adjust: (names, params) => (params.boolean('pri') ? withTwins(names) : names),
   prepare(params) {
-    const indices = readIndexSelector(params);
+    const indices = expandingTo(['open', 'closed'], readIndexSelector(params));
     const freshness = readFreshness(params);
     const wanted = params.choice('health', COLOURS);
 
@@ -72,10 +73,11 @@ export const catIndices = tableRoute<Row>({
         const index = state.indices.get(indexHealth.index);
         const colour = indexHealth.copies && colourOf(indexHealth.copies.status);
         if (index === undefined || !selected.has(index.name) || (wanted !== undefined && colour !== wanted)) return [];
-        const copies = copiesByIndex.get(index.name);
+        const copies = index.closed ? undefined : copiesByIndex.get(index.name);
         return {
           ...indexHealth,
           uuid: index.uuid,
+          closed: index.closed,
           colour,
           createdMs: Number(indexSettings(index).values.get('index.creation_date')),
           total: copies && figuresOf(copies),

@@ -8,7 +8,7 @@ import {
   operationsOf,
   readRecoveryFilter,
 } from '../../reports/recovery.js';
-import { readIndexSelector } from '../../dialect/index-selector.js';
+import { expandingTo, readIndexSelector } from '../../dialect/index-selector.js';
 import { bytes, count, duration, figure, text } from './column.js';
 import { shardColumns } from './common-columns.js';
 import { tableRoute } from './table.js';
@@ -53,7 +53,7 @@ export const catRecovery = tableRoute<Row>({
   ],
   shown: 'index shard time type stage source_* target_* repository snapshot files* bytes* translog_*',
   prepare(params) {
-    const indices = readIndexSelector(params);
+    const indices = expandingTo(['open', 'closed'], readIndexSelector(params));
     const recoveriesIn = readRecoveryFilter(params);
 
     return async (backend, call) => {

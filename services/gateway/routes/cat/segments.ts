@@ -39,7 +39,7 @@ export const catSegments = tableRoute<Row>({
 
     return async (backend, call) => {
       const { nodes } = await freshState(backend, freshness, call);
-      const { shards } = await backend.indices.stats({ indices }, call);
+      const { shards } = await backend.indices.stats({ indices, forbidClosed: true }, call);
       return shards.flatMap(({ index, shard, primary, nodeId, segments }) =>
         segments.map((segment) => ({ ...segment, index, shard, primary, node: nodes.get(nodeId) })),
       );

@@ -6,7 +6,7 @@ import { formatInstant } from '../../reports/quantities.js';
 import { copiesOf, type PlacedCopy } from '../../reports/routing.js';
 import { figuresOf, type ShardFigures } from '../../reports/shard-figures.js';
 import { freshState, readFreshness } from '../../dialect/leader-params.js';
-import { readIndexSelector } from '../../dialect/index-selector.js';
+import { expandingTo, readIndexSelector } from '../../dialect/index-selector.js';
 import { bytes, count, duration, reading, text, type Column } from './column.js';
 import { figureColumns, nodeColumn, primaryColumn, shardColumns } from './common-columns.js';
 import { tableRoute } from './table.js';
@@ -55,8 +55,7 @@ export const catShards = tableRoute<Row>({
   ],
   shown: 'index shard prirep state docs store ip node',
   prepare(params) {
-    const indices = readIndexSelector(params);
-    if (indices.expandWildcards.length === 0) indices.expandWildcards = ['all'];
+    const indices = expandingTo(['all'], readIndexSelector(params));
     const freshness = readFreshness(params);
 
     return async (backend, call) => {

@@ -1,4 +1,5 @@
 import type { Route } from '../../route.js';
+import { catAliases } from './aliases.js';
 import { catAllocation } from './allocation.js';
 import { catCount } from './count.js';
 import { catFielddata } from './fielddata.js';
@@ -16,6 +17,7 @@ import { catTemplates } from './templates.js';
 import { catThreadPool } from './thread-pool.js';
 
 const tables: Route[] = [
+  catAliases,
   catAllocation,
   catCount,
   catFielddata,

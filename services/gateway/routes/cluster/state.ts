@@ -1,3 +1,4 @@
+import { resolveDatesIn } from '#shared/cluster/date-math-names.js';
 import { resolveIndices } from '#shared/cluster/index-names.js';
 import { readIndexSelector } from '../../dialect/index-selector.js';
 import { freshState, readFreshness } from '../../dialect/leader-params.js';
@@ -14,12 +15,13 @@ export const clusterState: Route = {
     const selector = readIndexSelector(params);
     // Hidden indices are part of the whole state, though a pattern passes over them.
     const defaults = { ignoreUnavailable: true, expandWildcards: [selector.expressions.length === 0 ? 'all' : 'open'] };
+    const expressions = selector.expressions.map((expression) => resolveDatesIn(expression, Date.now()));
     const freshness = readFreshness(params);
     const formatSettings = readSettingsFormat(params);
 
     return async (backend, call) => {
       const state = await freshState(backend, freshness, call);
-      const indices = resolveIndices(state, selector, defaults);
+      const indices = resolveIndices(state, { ...selector, expressions }, defaults);
       const subject = { state, indices, leaderId: backend.view.leader?.id, formatSettings };
       return { json: { cluster_name: state.clusterName, ...renderClusterState(subject, metrics) } };
     };

@@ -1,3 +1,4 @@
+import { renderAliases } from '../../dialect/aliases.js';
 import { readIndexSelector } from '../../dialect/index-selector.js';
 import { readFreshness } from '../../dialect/leader-params.js';
 import { decodeMapping } from '../../reports/mapped-fields.js';
@@ -10,7 +11,7 @@ export const getIndex: Route = {
   prepare({ params }) {
     const reportSettings = readSettingsReport(params);
     return describeIndices(params, (index) => ({
-      aliases: {},
+      aliases: renderAliases(index.aliases),
       mappings: decodeMapping(index.mappings),
       ...reportSettings(index),
     }));

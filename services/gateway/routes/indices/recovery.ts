@@ -2,7 +2,7 @@ import type { ClusterState } from '#proto/internal/state.js';
 import type { RecoveryStats } from '#proto/v1/shards.js';
 import { ipOf } from '#shared/cluster/node-selector.js';
 import { illegalArgument } from '#shared/errors/common.js';
-import { readIndexSelector } from '../../dialect/index-selector.js';
+import { expandingTo, readIndexSelector } from '../../dialect/index-selector.js';
 import {
   bytesProgressOf,
   durationMsOf,
@@ -19,7 +19,7 @@ export const indexRecovery: Route = {
   endpoints: ['GET /_recovery', 'GET /:index/_recovery'],
   prepare({ params }) {
     if (params.boolean('detailed')) throw illegalArgument('[detailed] is not supported: recoveries keep no file list');
-    const indices = readIndexSelector(params);
+    const indices = expandingTo(['open', 'closed'], readIndexSelector(params));
     const recoveriesIn = readRecoveryFilter(params);
     const format = readReportFormat(params);
 

@@ -1,10 +1,10 @@
 import type { ClusterState } from '#proto/internal/state.js';
-import type { SearchedShard } from '#proto/v1/indices.js';
+import type { SearchedIndex, SearchedShard } from '#proto/v1/indices.js';
+import { parseExact } from '#shared/json/parse.js';
 import { readIndexSelector } from '../../dialect/index-selector.js';
 import { freshState, readFreshness } from '../../dialect/leader-params.js';
 import { renderNode } from '../../reports/node.js';
 import { renderCopy } from '../../reports/routing.js';
-import { perIndex } from '../../reports/shard-groups.js';
 import type { Route } from '../../route.js';
 
 export const searchShards: Route = {
@@ -23,20 +23,24 @@ export const searchShards: Route = {
     };
 
     return async (backend, call) => {
-      const { shards } = await backend.indices.searchShards(request, call);
+      const { shards, indices } = await backend.indices.searchShards(request, call);
       const state = await freshState(backend, request.freshness, call);
       const holders = new Set(shards.flatMap((shard) => shard.nodeIds));
       const nodes = [...state.nodes.values()].filter((node) => holders.has(node.id));
       return {
         json: {
           nodes: Object.fromEntries(nodes.map((node) => [node.id, renderNode(node)])),
-          indices: perIndex(shards, () => ({})),
+          indices: Object.fromEntries(indices.map((index) => [index.name, renderNames(index)])),
           shards: shards.map((shard) => renderCopies(shard, state)),
         },
       };
     };
   },
 };
+
+function renderNames({ aliases, filter }: SearchedIndex): object {
+  return { aliases: aliases.length > 0 ? aliases : undefined, filter: filter && parseExact(filter) };
+}
 
 function renderCopies({ index, shard, nodeIds }: SearchedShard, state: ClusterState): object[] {
   const copies = state.indices.get(index)?.shards[shard]?.copies ?? [];

@@ -15,7 +15,7 @@ export const indexSegments: Route = {
     const format = readReportFormat(params);
 
     return async (backend, call) => {
-      const { counts, shards } = await backend.indices.stats({ indices }, call);
+      const { counts, shards } = await backend.indices.stats({ indices, forbidClosed: true }, call);
       const { state } = backend.view;
       const byIndex = perIndex(shards, (copies) => ({ shards: perShard(copies, (copy) => renderCopy(copy, state)) }));
       return { json: format({ _shards: renderShardCounts(counts), indices: byIndex }) };

@@ -16,7 +16,7 @@ type Values = ReadonlyMap<string, SettingValue>;
 
 export const getIndexSettings: Route = {
   endpoints: ['GET /_settings', 'GET /_settings/:name', 'GET /:index/_settings', 'GET /:index/_settings/:name'],
-  prepare: ({ params }) => describeIndices(params, readSettingsReport(params, params.list('name'))),
+  prepare: ({ params }) => describeIndices(params, readSettingsReport(params, params.list('name')), ['open', 'closed']),
 };
 
 export const putIndexSettings: Route = {

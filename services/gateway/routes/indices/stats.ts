@@ -13,6 +13,7 @@ export const indexStats: Route = {
     const { params } = request;
     const indices = readIndexSelector(params);
     const sectionsOf = readShardSections(request, 'metric');
+    const forbidClosed = params.boolean('forbid_closed_indices') ?? true;
     const level = params.choice('level', ['cluster', 'indices', 'shards']);
     const format = readReportFormat(params);
     const summarize = (copies: ShardStats[]): object => ({
@@ -21,7 +22,7 @@ export const indexStats: Route = {
     });
 
     return async (backend, call) => {
-      const { counts, shards } = await backend.indices.stats({ indices }, call);
+      const { counts, shards } = await backend.indices.stats({ indices, forbidClosed }, call);
       const renderCopy = (copy: ShardStats): object => ({
         ...renderCopyDetails(copy, backend.view.state),
         ...sectionsOf([copy]),

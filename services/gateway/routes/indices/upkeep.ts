@@ -1,4 +1,5 @@
 import type { ShardCounts } from '#proto/v1/common.js';
+import { boundedMap } from '#shared/runtime/bounded-map.js';
 import { readIndexSelector } from '../../dialect/index-selector.js';
 import { checkInt32 } from '../../dialect/int32.js';
 import { renderShardCounts } from '../../dialect/shard-counts.js';
@@ -6,6 +7,7 @@ import type { Reply, Route } from '../../route.js';
 
 /** Elasticsearch's way to leave `max_num_segments` unset. */
 const ANY_NUMBER = -1;
+const CONCURRENT_FLUSHES_MAX = 8;
 
 export const refresh: Route = {
   endpoints: ['POST /_refresh', 'GET /_refresh', 'POST /:index/_refresh', 'GET /:index/_refresh'],
@@ -39,6 +41,26 @@ export const flush: Route = {
       skipIfOngoing: params.boolean('wait_if_ongoing') === false,
     };
     return async (backend, call) => replyWith(await backend.indices.flush(request, call));
+  },
+};
+
+/** A plain flush, reported by index. Copies need no sync id to find that they are alike. */
+export const syncedFlush: Route = {
+  endpoints: ['POST /_flush/synced', 'GET /_flush/synced', 'POST /:index/_flush/synced', 'GET /:index/_flush/synced'],
+  prepare({ params }) {
+    const request = { indices: readIndexSelector(params), freshness: { local: true } };
+    return async (backend, call) => {
+      const { indices } = await backend.indices.get(request, call);
+      const flushed = await boundedMap(indices, CONCURRENT_FLUSHES_MAX, ({ name }) => {
+        const only = { ...request.indices, expressions: [name] };
+        return backend.indices.flush({ indices: only, force: false, skipIfOngoing: false }, call);
+      });
+      const sum = (count: 'total' | 'successful' | 'failed'): number =>
+        flushed.reduce((total, counts) => total + counts[count], 0);
+      const _shards = { total: sum('total'), successful: sum('successful'), failed: sum('failed') };
+      const byIndex = Object.fromEntries(indices.map(({ name }, i) => [name, renderShardCounts(flushed[i])]));
+      return { status: _shards.failed > 0 ? 409 : 200, json: { _shards, ...byIndex } };
+    };
   },
 };
 
