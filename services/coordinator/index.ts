@@ -5,6 +5,7 @@ import { DataStreamServiceDefinition } from '#proto/v1/data_streams.js';
 import { DocumentServiceDefinition } from '#proto/v1/documents.js';
 import { IndexServiceDefinition } from '#proto/v1/indices.js';
 import type { NodeStats } from '#proto/v1/nodes.js';
+import { ReindexServiceDefinition } from '#proto/v1/reindex.js';
 import { ScriptServiceDefinition } from '#proto/v1/scripts.js';
 import { SearchServiceDefinition } from '#proto/v1/search.js';
 import { SnapshotServiceDefinition } from '#proto/v1/snapshots.js';
@@ -20,6 +21,7 @@ import { hasNoFailure, isFinal, outlastingDeletions } from './names/lost-indices
 import { createAliasService } from './names/service.js';
 import { getDocuments } from './read/get.js';
 import { ShardReader } from './read/shard-reader.js';
+import { createReindexing } from './reindex/service.js';
 import { searchClusters } from './remote/search-clusters.js';
 import { joinFederation } from './remote/service.js';
 import { createScriptService } from './scripts/service.js';
@@ -29,15 +31,25 @@ import { openPointInTime } from './search/point-in-time.js';
 import { continueScroll } from './search/scroll.js';
 import { search } from './search/search.js';
 import { createSnapshotService } from './snapshots/service.js';
+import { SCROLL, SEARCH } from './tasks/kinds.js';
+import { serveTasks } from './tasks/service.js';
 import { BulkWriter } from './write/bulk-writer.js';
 
-/** Serves the public API. A coordinator holds nothing between requests, so there is nothing to stop. */
-export function startCoordinator(context: CoordinatorContext): { stats(): Partial<NodeStats> } {
+export interface Coordinator {
+  stats(): Partial<NodeStats>;
+  /** Ends the tasks that a stopping node cannot wait for. Other requests are still served. */
+  interrupt(): Promise<void>;
+}
+
+/** Serves the public API. */
+export function startCoordinator(context: CoordinatorContext): Coordinator {
   const { view } = context;
   const transport = resolvingDates(context);
   const indices = createIndexService(context);
   const writer = new BulkWriter(context);
   const reader = new ShardReader(context);
+  const tasks = serveTasks(context);
+  const reindexing = createReindexing(context, tasks);
   const federation = joinFederation(context, reader, indices);
 
   transport.serve(IndexServiceDefinition, indices);
@@ -47,21 +59,23 @@ export function startCoordinator(context: CoordinatorContext): { stats(): Partia
   transport.serve(ClusterServiceDefinition, createClusterService(context));
   transport.serve(ScriptServiceDefinition, createScriptService(context));
   transport.serve(SnapshotServiceDefinition, createSnapshotService(context));
+  transport.serve(ReindexServiceDefinition, reindexing.service);
   transport.serve(DocumentServiceDefinition, {
     bulk: (request) => writer.bulk(request),
     get: (request, call) => outlastingDeletions(view, () => getDocuments(context, reader, request, call), hasNoFailure),
   });
   transport.serve(SearchServiceDefinition, {
-    search: (request, call) =>
+    search: tasks.track(SEARCH, (request, call) =>
       namesRemote(request.indices)
         ? searchClusters(federation, reader, request, call)
         : outlastingDeletions(view, () => search(context, reader, request, call), isFinal),
+    ),
     explain: (request, call) => outlastingDeletions(view, () => explainDocument(context, reader, request, call)),
     validateQuery: (request, call) => validateQuery(context, reader, request, call),
-    scroll: (request, call) => continueScroll(context, reader, request, call),
+    scroll: tasks.track(SCROLL, (request, call) => continueScroll(context, reader, request, call)),
     closeScrolls: (request) => closeSearches(context, reader, ContextKind.SCROLL, request),
     openPointInTime: (request, call) => openPointInTime(context, reader, request, call),
     closePointsInTime: (request) => closeSearches(context, reader, ContextKind.POINT_IN_TIME, request),
   });
-  return { stats: () => ({ indexingPressure: writer.pressure() }) };
+  return { stats: () => ({ indexingPressure: writer.pressure() }), interrupt: reindexing.stop };
 }

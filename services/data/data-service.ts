@@ -37,6 +37,7 @@ export function createDataService(
 
     fetch: async (request, call) => ({ hits: await searcher.fetch(request, call?.cancellation) }),
 
+    transformDocuments: (request, call) => workers.run('transform', request, { cancellation: call?.cancellation }),
     executeScript: (request, call) => workers.run('executeScript', request, { cancellation: call?.cancellation }),
 
     openContext: async ({ target, kind, keepAliveMs }) => ({

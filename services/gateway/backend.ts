@@ -4,10 +4,12 @@ import { DataStreamServiceDefinition } from '#proto/v1/data_streams.js';
 import { DocumentServiceDefinition } from '#proto/v1/documents.js';
 import { IndexServiceDefinition } from '#proto/v1/indices.js';
 import { RemoteServiceDefinition } from '#proto/v1/remotes.js';
+import { ReindexServiceDefinition } from '#proto/v1/reindex.js';
 import { ScriptServiceDefinition } from '#proto/v1/scripts.js';
 import { SearchServiceDefinition } from '#proto/v1/search.js';
 import { SnapshotServiceDefinition } from '#proto/v1/snapshots.js';
 import { TemplateServiceDefinition } from '#proto/v1/templates.js';
+import { TaskServiceDefinition } from '#proto/v1/tasks.js';
 import type { ClusterView } from '#shared/cluster/cluster-view.js';
 import { serviceOfRole } from '#shared/cluster/role-service.js';
 import type { Service } from '#shared/rpc/service.js';
@@ -18,6 +20,8 @@ export interface Backend {
   readonly documents: Service<typeof DocumentServiceDefinition>;
   readonly snapshots: Service<typeof SnapshotServiceDefinition>;
   readonly search: Service<typeof SearchServiceDefinition>;
+  readonly reindex: Service<typeof ReindexServiceDefinition>;
+  readonly tasks: Service<typeof TaskServiceDefinition>;
   readonly indices: Service<typeof IndexServiceDefinition>;
   readonly remotes: Service<typeof RemoteServiceDefinition>;
   readonly templates: Service<typeof TemplateServiceDefinition>;
@@ -33,6 +37,8 @@ export function connectBackend(transport: Transport, view: ClusterView): Backend
     documents: serviceOfRole(DocumentServiceDefinition, 'coordinator', transport, view),
     snapshots: serviceOfRole(SnapshotServiceDefinition, 'coordinator', transport, view),
     search: serviceOfRole(SearchServiceDefinition, 'coordinator', transport, view),
+    reindex: serviceOfRole(ReindexServiceDefinition, 'coordinator', transport, view),
+    tasks: serviceOfRole(TaskServiceDefinition, 'coordinator', transport, view),
     indices: serviceOfRole(IndexServiceDefinition, 'coordinator', transport, view),
     remotes: serviceOfRole(RemoteServiceDefinition, 'coordinator', transport, view),
     templates: serviceOfRole(TemplateServiceDefinition, 'coordinator', transport, view),

@@ -55,7 +55,7 @@ async function assemble(settings: Settings, runtime: Runtime, disk: Disk, teardo
   });
   await view.open();
   const repositories = new Repositories(settings.get(nodeSettings.repositoryPaths));
-  const context: NodeContext = { ...parts, view, repositories, statsSources: [] };
+  const context: NodeContext = { ...parts, view, repositories, statsSources: [], interruptions: [] };
   serveNodeStats(context, ports);
   await startRoles(context, teardown);
   view.start();
@@ -90,12 +90,17 @@ async function awaitOwnElection({ view, runtime }: NodeContext): Promise<void> {
   );
 }
 
-function openForRequests({ view, runtime, dataPath }: NodeContext, ports: Ports, teardown: Teardown): PleiadNode {
+function openForRequests(
+  { view, runtime, dataPath, interruptions }: NodeContext,
+  ports: Ports,
+  teardown: Teardown,
+): PleiadNode {
   const { transport, http } = ports;
   http?.gateway.serve({ transport, view });
   // Added last, so done first: the requests under way still need every service.
   teardown.add(async () => {
     runtime.log.info('stopping');
+    await Promise.all(interruptions.map((interrupt) => interrupt()));
     await http?.gateway.stop();
     await transport.drain(DRAIN_MS_MAX);
   });

@@ -26,6 +26,8 @@ export interface NodeContext {
   readonly repositories: Repositories;
   /** Each part adds what it measures. */
   readonly statsSources: StatsSource[];
+  /** The first steps of a stop: they end the work that would outlast the wait for requests under way. */
+  readonly interruptions: (() => Promise<void>)[];
 }
 
 /** The master comes last, so that whatever it decides finds the node's other services there. */
@@ -46,6 +48,7 @@ async function startCoordinatorRole(context: NodeContext): Promise<void> {
   const { startCoordinator } = await import('../coordinator/index.js');
   const coordinator = startCoordinator(context);
   context.statsSources.push(() => coordinator.stats());
+  context.interruptions.push(() => coordinator.interrupt());
 }
 
 /** So that a node of any role can be another cluster's seed. */

@@ -27,6 +27,8 @@ export interface Call {
   /** Between processes, the call fails with `receive_timeout_transport_exception` after this long. */
   readonly timeoutMs?: number;
   readonly cancellation?: Cancellation;
+  /** The client's own label for the request, by which it finds its tasks. */
+  readonly opaqueId?: string;
 }
 
 type MessageOf<Codec extends MessageCodec<unknown>> = ReturnType<Codec['decode']>;

@@ -6,7 +6,7 @@ import { validateIndexName } from '#shared/cluster/index-names.js';
 import { clusterSettings } from '#shared/cluster/state.js';
 import { indexTemplateFor } from '#shared/cluster/templates.js';
 import { indexNotFound } from '#shared/errors/common.js';
-import { toFailure } from '#shared/errors/error.js';
+import { type PleiadError, toFailure } from '#shared/errors/error.js';
 import { actionSettings } from '#shared/settings/cluster-settings.js';
 import { wildcardMatcher } from '#shared/text/wildcard.js';
 import { boundedMap } from '#shared/runtime/bounded-map.js';
@@ -43,17 +43,24 @@ function createsIndex({ action, condition }: WriteItem): boolean {
 /** Waits for no shard: each write waits for its own. */
 async function create(name: string, context: CoordinatorContext, timeoutMs: number): Promise<void> {
   validateIndexName(name);
-  checkAllowed(context.view.state, name);
+  checkAutoCreate(context.view.state, name);
   await commit(context, { masterTimeoutMs: timeoutMs }, (master) => master.autoCreate({ name }));
 }
 
-function checkAllowed(state: ClusterState, name: string): void {
+export function checkAutoCreate(state: ClusterState, name: string): void {
   const [templateName, template] = indexTemplateFor(state, name) ?? [];
   if (template?.allowAutoCreate) return;
   if (template?.allowAutoCreate === false) {
     throw indexNotFound(name, `no such index [${name}] and composable template [${templateName}] forbids creating it`);
   }
-  const rules = clusterSettings(state).get(actionSettings.autoCreateIndex);
-  if (rules.find(({ pattern }) => wildcardMatcher(pattern)(name))?.allow) return;
-  throw indexNotFound(name, `no such index [${name}] and [action.auto_create_index] forbids creating it`);
+  const settings = clusterSettings(state);
+  const setting = actionSettings.autoCreateIndex;
+  const rule = settings.get(setting).find(({ pattern }) => wildcardMatcher(pattern)(name));
+  if (rule?.allow) return;
+  const given = String(settings.values.get(setting.key));
+  const refusal = (why: string): PleiadError =>
+    indexNotFound(name, `no such index [${name}] and [${setting.key}] ${why}`);
+  if (given === 'false') throw refusal('is [false]');
+  if (rule === undefined) throw refusal(`([${given}]) doesn't match`);
+  throw refusal(`contains [-${rule.pattern}] which forbids automatic creation of the index`);
 }

@@ -5,6 +5,7 @@ import { findSuperseded, readDocuments, readVersions } from './jobs/lookups.js';
 import { fetch, inspect, query, survey } from './jobs/search.js';
 import { build, deleteForeign, merge } from './jobs/segments.js';
 import { completionSizes, termVectors } from './jobs/terms.js';
+import { transform } from './jobs/transform.js';
 import { update } from './jobs/update.js';
 
 /** Each is a synchronous function whose input and output can cross threads. */
@@ -24,6 +25,7 @@ const jobs = {
   sort: merge,
   survey,
   termVectors,
+  transform,
   update,
 };
 

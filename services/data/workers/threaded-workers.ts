@@ -20,6 +20,7 @@ const POOL_OF: Record<JobName, PoolName> = {
   fetch: 'search',
   survey: 'search',
   executeScript: 'search',
+  transform: 'search',
   inspect: 'search',
   termVectors: 'search',
   completionSizes: 'write',

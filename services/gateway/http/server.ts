@@ -92,7 +92,8 @@ export class RestServer {
       const request = new HttpRequest(raw, parameters, hasBody(raw) ? await readBody(raw) : NO_BYTES);
       const work = route.prepare(request);
       request.finish();
-      rendered = renderReply(await work(this.backend ?? (await this.firstBackend()), { cancellation }), presentation);
+      const call = { cancellation, opaqueId: request.header('x-opaque-id') };
+      rendered = renderReply(await work(this.backend ?? (await this.firstBackend()), call), presentation);
     } catch (error) {
       if (!(error instanceof PleiadError))
         this.log.error({ err: error, url: raw.url }, 'a request failed unexpectedly');

@@ -11,6 +11,8 @@ import { multiTermVectors, termVectors } from './documents/term-vectors.js';
 import { updateDocument } from './documents/update.js';
 import { info } from './info.js';
 import { rankEval } from './rank-eval/rank-eval.js';
+import { deleteByQuery, updateByQuery } from './reindex/by-query.js';
+import { reindex } from './reindex/reindex.js';
 import { executeScript } from './scripts/execute-script.js';
 import { multiSearchTemplate, renderSearchTemplate, searchTemplate } from './scripts/search-templates.js';
 import { deleteScript, getScript, putScript } from './scripts/stored-scripts.js';
@@ -22,6 +24,7 @@ import { pointInTimeRoutes } from './search/point-in-time.js';
 import { clearScroll, scroll } from './search/scroll.js';
 import { search } from './search/search.js';
 import { validateQuery } from './search/validate-query.js';
+import { taskRoutes } from './tasks/tasks.js';
 
 export const routes: readonly Route[] = [
   info,
@@ -35,6 +38,10 @@ export const routes: readonly Route[] = [
   multiGet,
   termVectors,
   multiTermVectors,
+  reindex,
+  updateByQuery,
+  deleteByQuery,
+  ...taskRoutes,
   search,
   multiSearch,
   explain,

@@ -1,8 +1,9 @@
 import { dataSettings } from '#shared/settings/data-settings.js';
+import { reindexSettings } from '#shared/settings/reindex-settings.js';
 import type { Setting } from '#shared/settings/setting.js';
 import { nodeSettings } from './node-settings.js';
 
-const groups: Record<string, Setting<unknown>>[] = [nodeSettings, dataSettings];
+const groups: Record<string, Setting<unknown>>[] = [nodeSettings, dataSettings, reindexSettings];
 
 /** Every setting that a node takes at start, by name. `node.attr.*` comes on top. */
 export const knownSettings: ReadonlyMap<string, Setting<unknown>> = new Map(

@@ -14,6 +14,7 @@ import { catSegments } from './segments.js';
 import { catShards } from './shards.js';
 import { catRepositories, catSnapshots } from './snapshots.js';
 import { catTemplates } from './templates.js';
+import { catTasks } from './tasks.js';
 import { catThreadPool } from './thread-pool.js';
 
 const tables: Route[] = [
@@ -33,6 +34,7 @@ const tables: Route[] = [
   catShards,
   catSnapshots,
   catTemplates,
+  catTasks,
   catThreadPool,
 ];
 

@@ -50,7 +50,7 @@ function readSuggestParams(params: Params): JsonObject | undefined {
 }
 
 /** `field` or `field:order`. */
-function parseSortParam(clause: string): Json {
+export function parseSortParam(clause: string): Json {
   const colon = clause.lastIndexOf(':');
   return colon < 0 ? clause : { [clause.slice(0, colon)]: clause.slice(colon + 1) };
 }
