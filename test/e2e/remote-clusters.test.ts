@@ -39,7 +39,8 @@ let whole;
 async function fill(http, index) {
   const remainder = INDICES.indexOf(index);
   const settings = { number_of_shards: remainder === 1 ? 1 : 2, number_of_replicas: 0 };
-  await http.ok('PUT', `/${index}`, { settings, mappings: { properties } });
+  const aliases = { early: { filter: { range: { n: { lt: 10 } } } } };
+  await http.ok('PUT', `/${index}`, { settings, aliases, mappings: { properties } });
   const numbers = Array.from({ length: 30 }, (_, i) => 3 * i + remainder);
   await http.ok(
     'POST',
@@ -145,6 +146,10 @@ describe('names', () => {
     ['none*:logs-*', 0],
   ])('%s has %i documents', async (names, count) => {
     expect((await search(`${names}/_count`)).count).toBe(count);
+  });
+
+  it("a remote's filtered alias narrows the search", async () => {
+    expect((await search('far:early/_count')).count).toBe(6);
   });
 
   it('lookups and stored scripts are those of the cluster that is asked', async () => {
