@@ -4,7 +4,12 @@ import { join } from 'node:path';
 import { build } from 'esbuild';
 
 /** Where a process or a thread begins. These and their chunks are all the code that the package holds. */
-const ENTRIES = ['services/host/main.ts', 'services/host/index.ts', 'services/data/workers/thread.ts'];
+const ENTRIES = [
+  'services/host/main.ts',
+  'services/host/index.ts',
+  'services/data/workers/thread.ts',
+  'services/ingest/workers/thread.ts',
+];
 const CHUNKS = 'dist/chunks';
 /** A node that started before this build may still load an older chunk. */
 const OLD_CHUNK_LIFE_MS = 3_600_000;

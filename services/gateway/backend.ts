@@ -5,6 +5,7 @@ import { DocumentServiceDefinition } from '#proto/v1/documents.js';
 import { IndexServiceDefinition } from '#proto/v1/indices.js';
 import { RemoteServiceDefinition } from '#proto/v1/remotes.js';
 import { ReindexServiceDefinition } from '#proto/v1/reindex.js';
+import { PipelineServiceDefinition } from '#proto/v1/pipelines.js';
 import { ScriptServiceDefinition } from '#proto/v1/scripts.js';
 import { SearchServiceDefinition } from '#proto/v1/search.js';
 import { SnapshotServiceDefinition } from '#proto/v1/snapshots.js';
@@ -27,6 +28,7 @@ export interface Backend {
   readonly templates: Service<typeof TemplateServiceDefinition>;
   readonly dataStreams: Service<typeof DataStreamServiceDefinition>;
   readonly aliases: Service<typeof AliasServiceDefinition>;
+  readonly pipelines: Service<typeof PipelineServiceDefinition>;
   readonly scripts: Service<typeof ScriptServiceDefinition>;
   readonly cluster: Service<typeof ClusterServiceDefinition>;
   readonly view: ClusterView;
@@ -44,6 +46,7 @@ export function connectBackend(transport: Transport, view: ClusterView): Backend
     templates: serviceOfRole(TemplateServiceDefinition, 'coordinator', transport, view),
     dataStreams: serviceOfRole(DataStreamServiceDefinition, 'coordinator', transport, view),
     aliases: serviceOfRole(AliasServiceDefinition, 'coordinator', transport, view),
+    pipelines: serviceOfRole(PipelineServiceDefinition, 'coordinator', transport, view),
     scripts: serviceOfRole(ScriptServiceDefinition, 'coordinator', transport, view),
     cluster: serviceOfRole(ClusterServiceDefinition, 'coordinator', transport, view),
     view,

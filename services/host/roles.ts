@@ -33,7 +33,7 @@ export interface NodeContext {
 /** The master comes last, so that whatever it decides finds the node's other services there. */
 export async function startRoles(context: NodeContext, teardown: Teardown): Promise<void> {
   const { settings } = context;
-  if (hasRole(settings, 'ingest')) (await import('../ingest/index.js')).startIngest(context);
+  if (hasRole(settings, 'ingest')) await startIngestRole(context, teardown);
   if (hasRole(settings, 'coordinator')) await startCoordinatorRole(context);
   else await relayRemoteClusters(context);
   if (hasRole(settings, 'data') || hasRole(settings, 'master')) {
@@ -42,6 +42,13 @@ export async function startRoles(context: NodeContext, teardown: Teardown): Prom
   }
   if (hasRole(settings, 'data')) await startDataRole(context, teardown);
   if (hasRole(settings, 'master')) await startMasterRole(context, teardown);
+}
+
+async function startIngestRole(context: NodeContext, teardown: Teardown): Promise<void> {
+  const { startIngest } = await import('../ingest/index.js');
+  const ingest = startIngest(context);
+  teardown.add(() => ingest.stop());
+  context.statsSources.push(() => ingest.stats());
 }
 
 async function startCoordinatorRole(context: NodeContext): Promise<void> {

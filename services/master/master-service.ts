@@ -13,6 +13,7 @@ import { putIndexSettings } from './metadata/index-settings.js';
 import { putMapping } from './metadata/mappings.js';
 import { addBlock, closeIndices, openIndices } from './metadata/open-close.js';
 import { resizeIndex } from './metadata/resize.js';
+import { deletePipeline, putPipeline } from './metadata/pipelines.js';
 import { deleteScript, putScript } from './metadata/scripts.js';
 import { serveTemplates } from './metadata/templates/service.js';
 import { serveReroute } from './reroute-request.js';
@@ -61,6 +62,11 @@ export function createMasterService(
       );
       return { acknowledged, settings: echoSettings(settings) };
     },
+
+    putPipeline: (request) =>
+      commit(context, `put-pipeline [${request.id}]`, request.timeouts, (state) => putPipeline(state, request)),
+    deletePipeline: ({ id, timeouts }) =>
+      commit(context, `delete-pipeline [${id}]`, timeouts, (state) => deletePipeline(state, id)),
 
     putScript: (request) =>
       commit(context, `put-script [${request.id}]`, request.timeouts, (state) => putScript(state, request)),

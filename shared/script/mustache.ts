@@ -1,4 +1,4 @@
-// Search templates. The library only parses them: its renderer follows prototypes, calls functions and has no bounds.
+// Templates of searches and pipelines. The library only parses them: its renderer follows prototypes, calls functions and has no bounds.
 import { createRequire } from 'node:module';
 import { illegalArgument } from '#shared/errors/common.js';
 import { PleiadError } from '#shared/errors/error.js';
@@ -40,9 +40,15 @@ export function parseTemplate(source: string): readonly Tag[] {
 
 /** `contentType` says how values are escaped. */
 export function renderTemplate(source: string, params: Json, contentType = 'application/json'): string {
+  return compileTemplate(source, contentType)([params]);
+}
+
+/** Parses once, for many renderings. */
+export function compileTemplate(source: string, contentType = 'application/json'): (scopes: Scopes) => string {
   const escape = ESCAPES.get(contentType.split(';')[0].trim());
   if (escape === undefined) throw illegalArgument(`No encoder found for MIME type [${contentType}]`);
-  return new Renderer(escape).render(parseTemplate(source), [params], 0);
+  const tags = parseTemplate(source);
+  return (scopes) => new Renderer(escape).render(tags, scopes, 0);
 }
 
 class Renderer {

@@ -59,6 +59,13 @@ export const indexAllocationSettings = {
   priority: integerSetting('index.priority', 1, 0),
 };
 
+export const NO_PIPELINE = '_none';
+
+export const pipelineSettings = {
+  default: textSetting('index.default_pipeline', NO_PIPELINE),
+  final: textSetting('index.final_pipeline', NO_PIPELINE),
+};
+
 export const hiddenSetting = booleanSetting('index.hidden', false);
 
 export const indexSettingsRegistry = new SettingsRegistry({
@@ -67,6 +74,7 @@ export const indexSettingsRegistry = new SettingsRegistry({
     hiddenSetting,
     ...Object.values(replicaSettings),
     ...Object.values(blockSettings),
+    ...Object.values(pipelineSettings),
     ...Object.values(indexAllocationSettings),
     ...Object.values(shardSettings),
     ...Object.values(mappingSettings),

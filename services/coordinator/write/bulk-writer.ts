@@ -78,9 +78,7 @@ export class BulkWriter {
 
     const bulk = new Bulk(request.items);
     resolveDatedNames(bulk, runtime.clock.now());
-    await runPipelines(bulk, this.ingest);
-    // A pipeline may have named another index.
-    resolveDatedNames(bulk, runtime.clock.now());
+    await runPipelines(bulk, this.context, this.ingest);
     bulk.forEachPending((item, slot) => {
       const fault = faultOf(item) ?? (item.requireAlias ? faultUnlessAlias(view.state, item.index) : undefined);
       if (fault !== undefined) bulk.fail(slot, toFailure(fault));

@@ -4,6 +4,8 @@ import { type WriteItem, type WriteItemResult, WriteResult } from '#proto/v1/doc
 
 /** A no-op is sent to no copy. */
 const NO_COPIES = ShardCounts.create();
+/** The numbers are Elasticsearch's for "any version" and "no sequence number". */
+const DROPPED = { result: WriteResult.NOOP, version: -3, seqNo: -2, shards: NO_COPIES };
 
 /** The items of one request on their way. An item is pending until it has a result. */
 export class Bulk {
@@ -24,6 +26,11 @@ export class Bulk {
 
   fail(slot: number, failure: Failure): void {
     this.resultFor(slot).failure = failure;
+  }
+
+  /** A pipeline has dropped the item's document. */
+  drop(slot: number): void {
+    Object.assign(this.resultFor(slot), DROPPED);
   }
 
   /** Takes in a shard's answer for the items in `slots`. */

@@ -1,17 +1,20 @@
 import { availableParallelism } from 'node:os';
 import type { ThreadPoolStats } from '#proto/v1/nodes.js';
+import { WORKSPACE_BYTES } from '#shared/engine/kernels/workspace.js';
 import type { Logger } from '#shared/runtime/runtime.js';
+import { type PoolSize, ThreadPool } from '#shared/runtime/thread-pool.js';
 import { dataSettings } from '#shared/settings/data-settings.js';
 import type { Settings } from '#shared/settings/setting.js';
 import { PageCache } from '../store/page-cache.js';
 import type { SegmentStore } from '../store/segment-store.js';
 import type { JobInput, JobName, JobOutput } from './jobs.js';
-import { type PoolSize, ThreadPool } from './thread-pool.js';
+import { type Job, WorkerThread } from './worker-thread.js';
 import type { JobOptions, SegmentList, Workers } from './workers.js';
 
 const DEFAULT_THREADS_MAX = 8;
 const SEARCH_QUEUE_MAX = 10_000;
 
+type Pool = ThreadPool<Job, WorkerThread>;
 type PoolName = 'search' | 'write' | 'refresh' | 'merge';
 
 /** Long jobs have pools of their own, so that a merge holds up no refresh, and a refresh no write. */
@@ -37,21 +40,26 @@ const POOL_OF: Record<JobName, PoolName> = {
 
 export class ThreadedWorkers implements Workers {
   private readonly cache: PageCache;
-  private readonly pools = new Map<string, ThreadPool>();
+  private readonly pools = new Map<string, Pool>();
 
   constructor(log: Logger, store: SegmentStore, settings: Settings) {
     const sizes = poolSizes(settings);
     const total = sizes.reduce((sum, { threads }) => sum + threads, 0);
     this.cache = new PageCache(store, settings.get(dataSettings.pageCacheBytes), total);
+    const context = { log, store, cache: this.cache };
     let before = 0;
     for (const size of sizes) {
-      this.pools.set(size.name, new ThreadPool({ log, store, cache: this.cache }, size, before));
+      const first = before;
+      this.pools.set(
+        size.name,
+        new ThreadPool(size, (place, events) => new WorkerThread(context, (first + place) * WORKSPACE_BYTES, events)),
+      );
       before += size.threads;
     }
   }
 
   run<Name extends JobName>(name: Name, input: JobInput<Name>, options: JobOptions): Promise<JobOutput<Name>> {
-    const pool = this.pools.get(POOL_OF[name]) as ThreadPool;
+    const pool = this.pools.get(POOL_OF[name]) as Pool;
     return new Promise((resolve, reject) => pool.submit({ name, input, options, resolve, reject }));
   }
 

@@ -3,6 +3,7 @@ import { Worker } from 'node:worker_threads';
 import type { Schema } from '#proto/internal/storage.js';
 import { fromFailure } from '#shared/errors/error.js';
 import type { Logger } from '#shared/runtime/runtime.js';
+import type { ThreadEvents } from '#shared/runtime/thread-pool.js';
 import { Serial } from '#shared/runtime/serial.js';
 import * as cells from '../store/cache-layout.js';
 import type { PageCache } from '../store/page-cache.js';
@@ -27,11 +28,6 @@ export interface ThreadContext {
   readonly log: Logger;
   readonly store: SegmentStore;
   readonly cache: PageCache;
-}
-
-export interface ThreadEvents {
-  idle(): void;
-  exited(): void;
 }
 
 /** The main thread's end of one worker: it hands over jobs, and serves their reads and writes. */

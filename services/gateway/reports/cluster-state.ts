@@ -6,6 +6,7 @@ import { indexSettings, nodesWithRole } from '#shared/cluster/state.js';
 import { renderSections } from '../dialect/metrics.js';
 import type { SettingsFormat } from '../dialect/settings-format.js';
 import { decodeMapping } from './mapped-fields.js';
+import { renderStoredPipelines } from './ingest.js';
 import { renderNode } from './node.js';
 import { copiesOf, renderCopy } from './routing.js';
 import { groupBy } from './shard-groups.js';
@@ -62,6 +63,7 @@ function renderMetadata({ state, indices, formatSettings }: StateSubject): objec
   return {
     cluster_uuid: state.clusterUuid || '_na_',
     cluster_uuid_committed: state.clusterUuid !== '',
+    ingest: renderStoredPipelines(state),
     cluster_coordination: {
       term: state.term,
       last_committed_config: committed,

@@ -10,6 +10,8 @@ import { multiGet } from './documents/mget.js';
 import { multiTermVectors, termVectors } from './documents/term-vectors.js';
 import { updateDocument } from './documents/update.js';
 import { info } from './info.js';
+import { pipelineRoutes } from './ingest/pipelines.js';
+import { simulatePipeline } from './ingest/simulate.js';
 import { rankEval } from './rank-eval/rank-eval.js';
 import { deleteByQuery, updateByQuery } from './reindex/by-query.js';
 import { reindex } from './reindex/reindex.js';
@@ -59,5 +61,7 @@ export const routes: readonly Route[] = [
   getScript,
   deleteScript,
   executeScript,
+  ...pipelineRoutes,
+  simulatePipeline,
   ...adminRoutes,
 ];

@@ -53,9 +53,10 @@ export function createNodeService(options: NodeServiceOptions): Service<NodeServ
   return { info: () => Promise.resolve(info), stats };
 }
 
-/** A later source overrides an earlier, except that a write's first stage is the coordinator's and the rest are data's. */
+/** A later source overrides an earlier, except that thread pools add up, and a write's first stage is the coordinator's. */
 function withFigures(known: NodeStats, added: Partial<NodeStats>): NodeStats {
   const [earlier, later] = [known.indexingPressure, added.indexingPressure];
   const indexingPressure = earlier && later ? { ...later, coordinating: earlier.coordinating } : (later ?? earlier);
-  return { ...known, ...added, indexingPressure };
+  const threadPools = [...known.threadPools, ...(added.threadPools ?? [])];
+  return { ...known, ...added, indexingPressure, threadPools };
 }

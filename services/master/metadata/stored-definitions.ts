@@ -6,7 +6,7 @@ const TOTAL_CHARS_MAX = 16 << 20;
 const CHARS_PER_VALUE = 16;
 
 /** The maps of the state that hold what users define. */
-const KINDS = ['scripts', 'indexTemplates', 'componentTemplates', 'legacyTemplates'] as const;
+const KINDS = ['scripts', 'pipelines', 'indexTemplates', 'componentTemplates', 'legacyTemplates'] as const;
 
 /** Definitions never change, so each is measured once. */
 const sizes = new WeakMap<object, number>();

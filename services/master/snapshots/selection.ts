@@ -8,6 +8,7 @@ import { resolveNames } from '#shared/cluster/index-names.js';
 const GLOBAL_PARTS = [
   'persistentSettings',
   'scripts',
+  'pipelines',
   'indexTemplates',
   'componentTemplates',
   'legacyTemplates',

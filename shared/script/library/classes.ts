@@ -10,6 +10,7 @@ import { MATH_CLASSES } from './math.js';
 import { MOVING_CLASSES } from './moving-functions.js';
 import { NUMBER_CLASSES } from './numbers.js';
 import { OBJECT_CLASSES } from './objects.js';
+import { PROCESSOR_CLASSES } from './processors.js';
 import { REGEX_CLASSES } from './regex.js';
 import { hashSetOf, SET_CLASSES } from './sets.js';
 import { type Classes, withoutStatics } from './statics.js';
@@ -28,6 +29,7 @@ const ALL: Classes = {
   ...MOVING_CLASSES,
   ...NUMBER_CLASSES,
   ...OBJECT_CLASSES,
+  ...PROCESSOR_CLASSES,
   ...REGEX_CLASSES,
   ...SET_CLASSES,
   ...streamClasses(hashSetOf),

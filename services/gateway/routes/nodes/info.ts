@@ -1,5 +1,6 @@
 import type { Node } from '#proto/internal/state.js';
 import { NodeInfo } from '#proto/v1/nodes.js';
+import { PROCESSOR_TYPES } from '#shared/cluster/processor-types.js';
 import { Settings } from '#shared/settings/setting.js';
 import { chooseMetrics, renderSections } from '../../dialect/metrics.js';
 import { readSettingsFormat, type SettingsFormat } from '../../dialect/settings-format.js';
@@ -38,12 +39,13 @@ const SECTIONS: Record<string, (subject: Subject) => unknown> = {
   }),
   http: ({ node, info }) =>
     node.httpAddress === '' ? undefined : { bound_address: info.httpBoundAddresses, publish_address: node.httpAddress },
+  ingest: () => ({ processors: PROCESSOR_TYPES.map((type) => ({ type })) }),
   plugins: () => [],
 };
 
 const METRICS = Object.keys(SECTIONS);
 /** Elasticsearch has these after `/_nodes/`. They are refused, where they would else pass for the name of a node. */
-const UNREPORTED = ['thread_pool', 'ingest', 'aggregations', 'indices', 'usage', 'hot_threads', 'hotthreads'];
+const UNREPORTED = ['thread_pool', 'aggregations', 'indices', 'usage', 'hot_threads', 'hotthreads'];
 
 export const nodesInfo: Route = {
   endpoints: [

@@ -3,6 +3,7 @@ import { NodeStats } from '#proto/v1/nodes.js';
 import type { ShardStats } from '#proto/v1/shards.js';
 import { illegalArgument } from '#shared/errors/common.js';
 import { readMetrics, renderSections } from '../../dialect/metrics.js';
+import { renderIngestStats } from '../../reports/ingest.js';
 import { renderNodeHeading } from '../../reports/node.js';
 import { NODE_SECTIONS } from '../../reports/node-figures.js';
 import { askNodes, renderNodesHeader } from '../../reports/node-reports.js';
@@ -12,7 +13,7 @@ import { perIndex } from '../../reports/shard-groups.js';
 import { readShardSections } from '../../reports/shard-sections.js';
 import type { RestRequest, Route } from '../../route.js';
 
-const METRICS = ['indices', ...Object.keys(NODE_SECTIONS)];
+const METRICS = ['indices', 'ingest', ...Object.keys(NODE_SECTIONS)];
 
 export const nodesStats: Route = {
   endpoints: [
@@ -42,6 +43,7 @@ export const nodesStats: Route = {
           timestamp: stats.timestampMs,
           ...renderNodeHeading(node),
           indices: withShards ? reportCopies(shards, backend.view.state) : undefined,
+          ingest: chosen.has('ingest') ? renderIngestStats(stats.ingest, backend.view.state) : undefined,
           ...renderSections(NODE_SECTIONS, chosen, stats),
         },
       ]);

@@ -2,7 +2,8 @@ import type { ObjectReader } from '#shared/json/object-reader.js';
 import type { CharFilter } from '../analyzer.js';
 import { lazyLibrary } from '../library.js';
 import { readList } from '../options.js';
-import type { Rewrite } from '../rewrite.js';
+import { Passage } from '../passage.js';
+import { Rewrite } from '../rewrite.js';
 
 const entities = lazyLibrary<typeof import('entities')>('entities');
 
@@ -25,6 +26,12 @@ export function htmlStripCharFilter(options: ObjectReader): CharFilter {
   options.integer('read_ahead');
   const strip = (text: string, rewrite: Rewrite): void => new HtmlStripper(text, rewrite, kept).run();
   return Object.assign(strip, { needsContext: true });
+}
+
+export function stripHtml(text: string): string {
+  const rewrite = new Rewrite(text, new Passage(text.length));
+  new HtmlStripper(text, rewrite, new Set()).run();
+  return rewrite.result;
 }
 
 /** Each method takes the place where markup may start, and returns the place to go on from. */

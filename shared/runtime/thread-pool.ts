@@ -1,7 +1,22 @@
 import type { ThreadPoolStats } from '#proto/v1/nodes.js';
-import { WORKSPACE_BYTES } from '#shared/engine/kernels/workspace.js';
-import { cancelled, rejected, shardNotAvailable } from '#shared/errors/common.js';
-import { type Job, type ThreadContext, WorkerThread } from './worker-thread.js';
+import { cancelled, rejected, shardNotAvailable } from '../errors/common.js';
+import type { Cancellation } from '../rpc/service.js';
+
+export interface PoolJob {
+  readonly options?: { readonly cancellation?: Cancellation };
+  reject(error: unknown): void;
+}
+
+/** The main thread's end of a worker. It has one job at a time. */
+export interface PoolThread<Job> {
+  start(job: Job): void;
+  stop(): Promise<void>;
+}
+
+export interface ThreadEvents {
+  idle(): void;
+  exited(): void;
+}
 
 export interface PoolSize {
   readonly name: string;
@@ -10,29 +25,28 @@ export interface PoolSize {
   readonly queueMax: number;
 }
 
-interface QueuedJob {
+interface QueuedJob<Job> {
   readonly job: Job;
   unsubscribe?: () => void;
 }
 
 /** Threads for one kind of work, started as they are needed. */
-export class ThreadPool {
-  readonly threads = new Set<WorkerThread>();
+export class ThreadPool<Job extends PoolJob, Thread extends PoolThread<Job>> {
+  readonly threads = new Set<Thread>();
   /** The one that worked last is taken first: its code is the warmest. */
-  private idle: WorkerThread[] = [];
-  private readonly queue: QueuedJob[] = [];
-  private readonly freeWorkspaces: number[];
+  private idle: Thread[] = [];
+  private readonly queue: QueuedJob<Job>[] = [];
+  private readonly freePlaces: number[];
   private rejected = 0;
   private completed = 0;
   private isStopped = false;
 
-  /** Its threads' workspaces follow those of `threadsBefore` others. */
+  /** `place` counts from zero, and no two living threads have the same. */
   constructor(
-    private readonly context: ThreadContext,
     private readonly size: PoolSize,
-    threadsBefore: number,
+    private readonly newThread: (place: number, events: ThreadEvents) => Thread,
   ) {
-    this.freeWorkspaces = Array.from({ length: size.threads }, (_, i) => (threadsBefore + i) * WORKSPACE_BYTES);
+    this.freePlaces = Array.from({ length: size.threads }, (_, place) => place);
   }
 
   submit(job: Job): void {
@@ -41,11 +55,11 @@ export class ThreadPool {
       this.rejected++;
       return job.reject(rejected(`the queue of thread pool [${this.size.name}] is full, at [${this.size.queueMax}]`));
     }
-    const queued: QueuedJob = { job };
+    const queued: QueuedJob<Job> = { job };
     this.queue.push(queued);
     this.dispatch();
     // A shard that is closing waits for its merges, and must not wait for those of other shards that are ahead of them.
-    if (this.queue.length > 0) queued.unsubscribe = job.options.cancellation?.onCancel(() => this.withdraw(queued));
+    if (this.queue.length > 0) queued.unsubscribe = job.options?.cancellation?.onCancel(() => this.withdraw(queued));
   }
 
   stats(): ThreadPoolStats {
@@ -67,27 +81,27 @@ export class ThreadPool {
   }
 
   private dispatch(): void {
-    while (this.queue.length > 0 && this.idle.length + this.freeWorkspaces.length > 0) {
+    while (this.queue.length > 0 && this.idle.length + this.freePlaces.length > 0) {
       const job = this.takeNext();
-      if (job.options.cancellation?.cancelled) job.reject(cancelled());
+      if (job.options?.cancellation?.cancelled) job.reject(cancelled());
       else (this.idle.pop() ?? this.spawn()).start(job);
     }
   }
 
   private takeNext(): Job {
-    const { job, unsubscribe } = this.queue.shift() as QueuedJob;
+    const { job, unsubscribe } = this.queue.shift() as QueuedJob<Job>;
     unsubscribe?.();
     return job;
   }
 
-  private withdraw(queued: QueuedJob): void {
+  private withdraw(queued: QueuedJob<Job>): void {
     this.queue.splice(this.queue.indexOf(queued), 1);
     queued.job.reject(cancelled());
   }
 
-  private spawn(): WorkerThread {
-    const workspace = this.freeWorkspaces.pop() as number;
-    const thread: WorkerThread = new WorkerThread(this.context, workspace, {
+  private spawn(): Thread {
+    const place = this.freePlaces.pop() as number;
+    const thread: Thread = this.newThread(place, {
       idle: () => {
         this.completed++;
         this.idle.push(thread);
@@ -96,7 +110,7 @@ export class ThreadPool {
       exited: () => {
         this.threads.delete(thread);
         this.idle = this.idle.filter((other) => other !== thread);
-        this.freeWorkspaces.push(workspace);
+        this.freePlaces.push(place);
         this.dispatch();
       },
     });
