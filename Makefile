@@ -5,11 +5,12 @@ BIN := node_modules/.bin
 INSTALLED := node_modules/.installed
 GENERATED := generated/.generated
 KERNELS := dist/kernels.wasm
+DESCRIPTORS := dist/api.binpb
 
 .PHONY: build run test lint format cluster demo bench soak differential clean nats-server
 .DELETE_ON_ERROR:
 
-build: $(GENERATED) $(KERNELS)
+build: $(GENERATED) $(DESCRIPTORS) $(KERNELS)
 	@npm run --silent transpile
 
 run: build
@@ -58,6 +59,9 @@ $(INSTALLED): package-lock.json
 $(GENERATED): $(INSTALLED) buf.gen.yaml $(shell find proto)
 	@npm run --silent generate
 	@touch $@
+
+$(DESCRIPTORS): $(GENERATED)
+	@npm run --silent describe
 
 $(KERNELS): $(INSTALLED) $(shell find shared/engine/kernels/assembly)
 	@npm run --silent kernels

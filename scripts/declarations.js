@@ -1,12 +1,16 @@
-// Writes the type declarations of the package's one public module.
-import { readFileSync, writeFileSync } from 'node:fs';
+// Writes the type declarations of the package's public modules, and of the messages that they refer to.
+import { readdirSync } from 'node:fs';
 import ts from 'typescript';
 
-const source = 'services/host/index.ts';
-const { outputText, diagnostics } = ts.transpileDeclaration(readFileSync(source, 'utf8'), { fileName: source });
+const messages = readdirSync('generated/pleiad/v1').map((name) => `generated/pleiad/v1/${name}`);
+const PUBLISHED = ['services/host/index.ts', 'shared/client/index.ts', 'shared/client/types.ts', ...messages];
 
-const problems = diagnostics.map(({ messageText }) => ts.flattenDiagnosticMessageText(messageText, '\n'));
-if (ts.preProcessFile(outputText).importedFiles.length > 0) problems.push('a public type refers to another file');
-if (problems.length > 0) throw new Error(`${source}: ${problems.join('; ')}`);
+const { config } = ts.readConfigFile('tsconfig.json', ts.sys.readFile);
+const { options } = ts.parseJsonConfigFileContent(config, ts.sys, process.cwd());
+const emitting = { noEmit: false, noCheck: true, declaration: true, emitDeclarationOnly: true, outDir: 'dist/types' };
+const program = ts.createProgram(PUBLISHED, { ...options, ...emitting });
 
-writeFileSync('dist/services/host/index.d.ts', outputText);
+for (const path of PUBLISHED) {
+  const [problem] = program.emit(program.getSourceFile(path)).diagnostics;
+  if (problem) throw new Error(`${path}: ${ts.flattenDiagnosticMessageText(problem.messageText, '\n')}`);
+}

@@ -7,6 +7,7 @@ import { build } from 'esbuild';
 const ENTRIES = [
   'services/host/main.ts',
   'services/host/index.ts',
+  'shared/client/index.ts',
   'services/data/workers/thread.ts',
   'services/ingest/workers/thread.ts',
 ];

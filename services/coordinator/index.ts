@@ -82,3 +82,6 @@ export function startCoordinator(context: CoordinatorContext): Coordinator {
   });
   return { stats: () => ({ indexingPressure: writer.pressure() }), interrupt: reindexing.stop };
 }
+
+export { StreamServiceDefinition } from '#proto/v1/streams.js';
+export { createStreamService } from './streams.js';

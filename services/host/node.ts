@@ -97,9 +97,14 @@ function openForRequests(
 ): PleiadNode {
   const { transport, http } = ports;
   http?.gateway.serve({ transport, view });
+  const reportHealth = (): void => transport.reportHealth(view.leader !== undefined);
+  const stopReporting = view.subscribe(reportHealth);
+  reportHealth();
   // Added last, so done first: the requests under way still need every service.
   teardown.add(async () => {
     runtime.log.info('stopping');
+    stopReporting();
+    transport.reportHealth(false);
     await Promise.all(interruptions.map((interrupt) => interrupt()));
     await http?.gateway.stop();
     await transport.drain(DRAIN_MS_MAX);

@@ -5,7 +5,7 @@ import type { Membership } from '#shared/cluster/membership/membership.js';
 import { serviceOfRole } from '#shared/cluster/role-service.js';
 import { createProbeService } from '#shared/repository/probe.js';
 import type { Repositories } from '#shared/repository/repositories.js';
-import type { Transport } from '#shared/rpc/transport.js';
+import type { GrpcTransport } from '#shared/rpc/grpc/grpc-transport.js';
 import type { Disk } from '#shared/runtime/disk.js';
 import type { Runtime } from '#shared/runtime/runtime.js';
 import type { Settings } from '#shared/settings/setting.js';
@@ -18,7 +18,7 @@ import type { Teardown } from './teardown.js';
 export interface NodeContext {
   readonly settings: Settings;
   readonly runtime: Runtime;
-  readonly transport: Transport;
+  readonly transport: GrpcTransport;
   readonly broadcast: Broadcast;
   readonly view: Membership;
   readonly disk: Disk;
@@ -52,8 +52,9 @@ async function startIngestRole(context: NodeContext, teardown: Teardown): Promis
 }
 
 async function startCoordinatorRole(context: NodeContext): Promise<void> {
-  const { startCoordinator } = await import('../coordinator/index.js');
+  const { startCoordinator, createStreamService, StreamServiceDefinition } = await import('../coordinator/index.js');
   const coordinator = startCoordinator(context);
+  context.transport.serveStreams(StreamServiceDefinition, createStreamService(context));
   context.statsSources.push(() => coordinator.stats());
   context.interruptions.push(() => coordinator.interrupt());
 }

@@ -1,4 +1,5 @@
 // Types that turn a generated service definition into the one interface that callers and implementations share.
+import type { Caller } from '#proto/internal/link.js';
 
 export interface MessageCodec<Message> {
   encode(message: Message): { finish(): Uint8Array };
@@ -7,8 +8,10 @@ export interface MessageCodec<Message> {
 
 export interface MethodDefinition {
   readonly name: string;
-  readonly requestType: MessageCodec<unknown>;
+  readonly requestType: MessageCodec<unknown> & { create(fields?: unknown): unknown };
+  readonly requestStream: boolean;
   readonly responseType: MessageCodec<unknown>;
+  readonly responseStream: boolean;
 }
 
 export interface ServiceDefinition {
@@ -27,8 +30,7 @@ export interface Call {
   /** Between processes, the call fails with `receive_timeout_transport_exception` after this long. */
   readonly timeoutMs?: number;
   readonly cancellation?: Cancellation;
-  /** The client's own label for the request, by which it finds its tasks. */
-  readonly opaqueId?: string;
+  readonly caller?: Caller;
 }
 
 type MessageOf<Codec extends MessageCodec<unknown>> = ReturnType<Codec['decode']>;
@@ -39,4 +41,16 @@ export type Service<Definition extends ServiceDefinition> = {
     request: MessageOf<Definition['methods'][Name]['requestType']>,
     call?: Call,
   ) => Promise<MessageOf<Definition['methods'][Name]['responseType']>>;
+};
+
+type RequestsOf<Method extends MethodDefinition> = Method['requestStream'] extends true
+  ? AsyncIterable<MessageOf<Method['requestType']>>
+  : MessageOf<Method['requestType']>;
+
+/** A service whose every method answers with a stream. Only clients call one: no stream runs between services. */
+export type StreamingService<Definition extends ServiceDefinition> = {
+  [Name in keyof Definition['methods']]: (
+    request: RequestsOf<Definition['methods'][Name]>,
+    call: Call,
+  ) => AsyncIterable<MessageOf<Definition['methods'][Name]['responseType']>>;
 };

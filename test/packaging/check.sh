@@ -21,8 +21,8 @@ check_dependency() {
   cp "$here/exercise.js" "$here/use-library.js" .
   node use-library.js
   node "$here/use-command.js" node_modules/.bin/pleiad
-  echo "import { start } from 'pleiad'; export const url: string = (await start()).url;" >typed.ts
-  "$root/node_modules/.bin/tsc" --strict --noEmit --module nodenext typed.ts
+  cp "$here/typed.ts.txt" typed.ts
+  "$root/node_modules/.bin/tsc" --strict --noEmit --module nodenext --types node typed.ts
   echo "packaging: $1 works"
 }
 
@@ -42,7 +42,7 @@ npm pack --silent --pack-destination "$scratch" >/dev/null
 tarball=$(echo "$scratch"/pleiad-*.tgz)
 tar -tzf "$tarball" >"$scratch/contents"
 if grep -E '[/.-](tests?|testing|fixtures?)[/.-]' "$scratch/contents"; then fail 'the tarball holds test code'; fi
-[ "$(grep -c '\.ts$' "$scratch/contents")" = 1 ] || fail 'the tarball should declare the public module, and no other'
+if grep -E 'internal/.*\.ts$' "$scratch/contents"; then fail 'the tarball declares internal messages'; fi
 
 check_dependency tarball "$tarball"
 

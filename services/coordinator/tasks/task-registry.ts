@@ -68,7 +68,7 @@ export class TaskRegistry {
       runningTimeMs,
       cancellable: task.kind.cancellable,
       cancelled: task.cancelled,
-      opaqueId: task.call.opaqueId,
+      opaqueId: task.call.caller?.opaqueId,
       description: detailed ? task.description.slice(0, DESCRIPTION_CHARS_MAX) : undefined,
       status: detailed ? task.progress?.status() : undefined,
     };

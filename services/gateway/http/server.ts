@@ -92,8 +92,9 @@ export class RestServer {
       const request = new HttpRequest(raw, parameters, hasBody(raw) ? await readBody(raw) : NO_BYTES);
       const work = route.prepare(request);
       request.finish();
-      const call = { cancellation, opaqueId: request.header('x-opaque-id') };
-      rendered = renderReply(await work(this.backend ?? (await this.firstBackend()), call), presentation);
+      const caller = { opaqueId: request.header('x-opaque-id'), authorization: raw.headers.authorization };
+      const reply = await work(this.backend ?? (await this.firstBackend()), { cancellation, caller });
+      rendered = renderReply(reply, presentation);
     } catch (error) {
       if (!(error instanceof PleiadError))
         this.log.error({ err: error, url: raw.url }, 'a request failed unexpectedly');

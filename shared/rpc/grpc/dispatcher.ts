@@ -1,11 +1,10 @@
-import { parsingError } from '../../errors/common.js';
-import { asPleiadError, PleiadError } from '../../errors/error.js';
+import { PleiadError } from '../../errors/error.js';
 import type { Logger } from '../../runtime/runtime.js';
 import type { Call, MethodDefinition, Service, ServiceDefinition } from '../service.js';
 import { disconnected } from '../transport.js';
 import { laneOf, type Lane } from './lanes.js';
 import type { Traffic } from './traffic.js';
-import { encodeWithinLimit, pathOf } from './wire.js';
+import { decodeRequest, encodeWithinLimit, pathOf } from './wire.js';
 
 interface ServedMethod {
   readonly definition: MethodDefinition;
@@ -38,6 +37,10 @@ export class Dispatcher {
     this.draining = true;
   }
 
+  checkAccepting(): void {
+    if (this.draining) throw disconnected(this.address, 'the node is stopping');
+  }
+
   /** A call from this process. */
   invoke(path: string, request: unknown, call?: Call): Promise<unknown> {
     try {
@@ -51,7 +54,7 @@ export class Dispatcher {
   async dispatch(path: string, request: Buffer, call: Call): Promise<Buffer> {
     this.traffic.received(request);
     const method = this.find(path);
-    if (this.draining && method.lane === 'general') throw disconnected(this.address, 'the node is stopping');
+    if (method.lane === 'general') this.checkAccepting();
     const work = method.lane === 'control' ? 0 : 1;
     this.runningWork += work;
     try {
@@ -70,13 +73,5 @@ export class Dispatcher {
     const method = this.methods.get(path);
     if (!method) throw disconnected(this.address, `does not serve [${path}]`);
     return method;
-  }
-}
-
-function decodeRequest(method: MethodDefinition, bytes: Buffer): unknown {
-  try {
-    return method.requestType.decode(bytes);
-  } catch (error) {
-    throw parsingError(`malformed request to [${method.name}]: ${asPleiadError(error).message}`);
   }
 }

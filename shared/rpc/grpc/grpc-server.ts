@@ -1,31 +1,38 @@
 import type { Socket } from 'node:net';
-import type { ConnectionInjector, sendUnaryData, Server, ServerDuplexStream, ServerUnaryCall } from '@grpc/grpc-js';
+import type { ConnectionInjector, Server, ServerDuplexStream } from '@grpc/grpc-js';
 import { CallBatch, ReplyBatch } from '#proto/internal/link.js';
-import { CancellationSource } from '../cancellation.js';
-import type { ServiceDefinition } from '../service.js';
+import type { ServiceDefinition, StreamingService } from '../service.js';
 import type { Dispatcher } from './dispatcher.js';
 import { InboundLink } from './inbound-link.js';
 import { commonOptions, grpc } from './library.js';
 import type { LinkLimits } from './limits.js';
-import { toStatus } from './status.js';
-import { encode, LINK_PATH, pathOf } from './wire.js';
+import { PublicCalls } from './public-calls.js';
+import { StandardServices } from './standard-services.js';
+import { encode, LINK_PATH } from './wire.js';
 
 const PUBLIC_PACKAGE = 'pleiad.v1.';
 
-const unchanged = (bytes: Buffer): Buffer => bytes;
+export interface Served {
+  readonly definition: ServiceDefinition;
+  /** Unset for a unary service, which the dispatcher has. */
+  readonly streams?: StreamingService<ServiceDefinition>;
+}
 
-/** Speaks gRPC on accepted sockets: links for other nodes, and ordinary unary methods for the public API. */
+/** Speaks gRPC on accepted sockets: links for other nodes, and ordinary methods for clients. */
 export class GrpcServer {
   private readonly server: Server = new (grpc().Server)(commonOptions);
   private readonly injector: ConnectionInjector;
   private readonly links = new Set<InboundLink>();
-  private unaryCalls = 0;
+  private readonly publicCalls: PublicCalls;
+  private readonly publicNames: string[] = [];
+  private standard: StandardServices | undefined;
 
   constructor(
     private readonly dispatcher: Dispatcher,
     private readonly limits: LinkLimits,
   ) {
     this.injector = this.server.createConnectionInjector(grpc().ServerCredentials.createInsecure());
+    this.publicCalls = new PublicCalls(this.server, dispatcher);
     this.server.register(
       LINK_PATH,
       (stream: ServerDuplexStream<CallBatch, ReplyBatch>) => this.serveLink(stream),
@@ -36,7 +43,7 @@ export class GrpcServer {
   }
 
   get hasUnsentReplies(): boolean {
-    return this.unaryCalls > 0 || [...this.links].some((link) => link.hasUnsentReplies);
+    return this.publicCalls.unanswered > 0 || [...this.links].some((link) => link.hasUnsentReplies);
   }
 
   accept(socket: Socket): void {
@@ -44,11 +51,16 @@ export class GrpcServer {
   }
 
   /** Internal services are reached through links only. */
-  exposeIfPublic(definition: ServiceDefinition): void {
+  exposeIfPublic({ definition, streams }: Served): void {
     if (!definition.fullName.startsWith(PUBLIC_PACKAGE)) return;
-    for (const method of Object.values(definition.methods)) {
-      this.server.register(pathOf(definition, method), this.serveUnary.bind(this), unchanged, unchanged, 'unary');
-    }
+    this.publicNames.push(definition.fullName);
+    if (streams === undefined) this.publicCalls.expose(definition);
+    else this.publicCalls.exposeStreams(definition, streams);
+  }
+
+  /** The first call comes once every service has been exposed. */
+  reportHealth(isServing: boolean): void {
+    (this.standard ??= new StandardServices(this.server, this.publicNames)).setServing(isServing);
   }
 
   close(): void {
@@ -59,25 +71,5 @@ export class GrpcServer {
     const link = new InboundLink(stream, this.dispatcher, this.limits);
     this.links.add(link);
     link.start(() => this.links.delete(link));
-  }
-
-  private serveUnary(call: ServerUnaryCall<Buffer, Buffer>, respond: sendUnaryData<Buffer>): void {
-    const cancellation = new CancellationSource();
-    const remainingMs = Number(call.getDeadline()) - Date.now();
-    const timeoutMs = Number.isFinite(remainingMs) ? Math.max(remainingMs, 0) : undefined;
-    let answered = false;
-    this.unaryCalls++;
-    // gRPC reports the end of every call as a cancellation, answered or not.
-    call.once('cancelled', () => {
-      this.unaryCalls--;
-      if (!answered) cancellation.cancel();
-    });
-    this.dispatcher
-      .dispatch(call.getPath(), call.request, { timeoutMs, cancellation })
-      .finally(() => (answered = true))
-      .then(
-        (response) => respond(null, response),
-        (error: unknown) => respond(toStatus(error)),
-      );
   }
 }

@@ -2,10 +2,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { TransportStats } from '#proto/v1/nodes.js';
 import type { Logger } from '../../runtime/runtime.js';
 import { formatAddress, type Endpoint } from '../address.js';
-import type { Call, MethodDefinition, Service, ServiceDefinition } from '../service.js';
+import type { Call, MethodDefinition, Service, ServiceDefinition, StreamingService } from '../service.js';
 import { disconnected, type Transport } from '../transport.js';
 import { Dispatcher } from './dispatcher.js';
-import { GrpcServer } from './grpc-server.js';
+import { GrpcServer, type Served } from './grpc-server.js';
 import { laneOf } from './lanes.js';
 import { defaultLimits, type LinkLimits } from './limits.js';
 import { Listener } from './listener.js';
@@ -33,13 +33,15 @@ export class GrpcTransport implements Transport {
   private readonly traffic = new Traffic();
   private readonly limits: LinkLimits;
   private readonly dispatcher: Dispatcher;
-  private readonly served: ServiceDefinition[] = [];
+  private readonly served: Served[] = [];
   /** By address. Only a cache: a client finds its link anew at each call. */
   private readonly clients = new Map<string, Map<ServiceDefinition, Client>>();
   /** By lane and address. */
   private readonly links = new Map<string, OutboundLink>();
   /** Made when the first connection comes. */
   private server: GrpcServer | undefined;
+  /** Undefined until the node has all its services. */
+  private isServing: boolean | undefined;
   private linksOpened = 0;
   private closed = false;
 
@@ -71,8 +73,21 @@ export class GrpcTransport implements Transport {
 
   serve<Definition extends ServiceDefinition>(definition: Definition, service: Service<Definition>): void {
     this.dispatcher.add(definition, service as Client);
-    this.served.push(definition);
-    this.server?.exposeIfPublic(definition);
+    this.expose({ definition });
+  }
+
+  serveStreams<Definition extends ServiceDefinition>(
+    definition: Definition,
+    service: StreamingService<Definition>,
+  ): void {
+    this.expose({ definition, streams: service as StreamingService<ServiceDefinition> });
+  }
+
+  /** What grpc.health.v1 answers. */
+  reportHealth(isServing: boolean): void {
+    if (isServing === this.isServing) return;
+    this.isServing = isServing;
+    this.server?.reportHealth(isServing);
   }
 
   disconnect(address: string): void {
@@ -107,9 +122,15 @@ export class GrpcTransport implements Transport {
     this.listener.close();
   }
 
+  private expose(served: Served): void {
+    this.served.push(served);
+    this.server?.exposeIfPublic(served);
+  }
+
   private createServer(): GrpcServer {
     const server = new GrpcServer(this.dispatcher, this.limits);
-    this.served.forEach((definition) => server.exposeIfPublic(definition));
+    this.served.forEach((served) => server.exposeIfPublic(served));
+    if (this.isServing !== undefined) server.reportHealth(this.isServing);
     return server;
   }
 

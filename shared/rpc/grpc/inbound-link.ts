@@ -45,11 +45,11 @@ export class InboundLink {
     else this.fail(frame.id, rejected(`[${this.running.size}] calls from this peer are running already`));
   }
 
-  private async run({ id, path, request, timeoutMs, opaqueId }: CallFrame): Promise<void> {
+  private async run({ id, path, request, timeoutMs, caller }: CallFrame): Promise<void> {
     const cancellation = new CancellationSource();
     this.running.set(id, cancellation);
     try {
-      const response = await this.dispatcher.dispatch(path, request, { timeoutMs, cancellation, opaqueId });
+      const response = await this.dispatcher.dispatch(path, request, { timeoutMs, cancellation, caller });
       if (!cancellation.cancelled) this.reply({ id, response, failure: undefined });
     } catch (error) {
       if (!cancellation.cancelled) this.fail(id, error);

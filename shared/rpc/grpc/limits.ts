@@ -3,6 +3,9 @@ const MB = 1024 * 1024;
 /** Of one request or response. */
 export const MESSAGE_BYTES_MAX = 512 * MB;
 
+/** Of one message from a client: the same as a REST body. */
+export const PUBLIC_REQUEST_BYTES_MAX = 100 * MB;
+
 /** A batch of frames is sent without waiting for the end of the tick once it is this large. */
 export const BATCH_BYTES = MB;
 

@@ -63,7 +63,7 @@ export class OutboundLink {
     this.stream.on('end', () => this.close('the peer closed the connection'));
   }
 
-  call(path: string, request: Buffer, { timeoutMs, cancellation, opaqueId }: Call = {}): Promise<Buffer> {
+  call(path: string, request: Buffer, { timeoutMs, cancellation, caller }: Call = {}): Promise<Buffer> {
     if (cancellation?.cancelled) return Promise.reject(cancelled());
     if (!this.hasRoomFor(request.length)) {
       const load = `[${this.pending.size}] calls of [${this.pendingBytes}] bytes`;
@@ -80,7 +80,7 @@ export class OutboundLink {
       };
       this.pending.set(id, call);
       this.pendingBytes += request.length;
-      this.writer.write({ id, path, request, timeoutMs, cancel: false, opaqueId }, request.length);
+      this.writer.write({ id, path, request, timeoutMs, cancel: false, caller }, request.length);
       if (timeoutMs !== undefined) {
         call.timer = systemClock.after(timeoutMs, () => this.abandon(id, timedOut(this.address, timeoutMs)));
       }
@@ -114,7 +114,7 @@ export class OutboundLink {
 
   private abandon(id: number, error: PleiadError): void {
     this.take(id)?.reject(error);
-    this.writer.write({ id, path: '', request: NO_BYTES, timeoutMs: undefined, cancel: true }, 0);
+    this.writer.write({ id, path: '', request: NO_BYTES, cancel: true, caller: undefined }, 0);
   }
 
   private take(id: number): PendingCall | undefined {

@@ -1,5 +1,6 @@
 import { LinkServiceDefinition } from '#proto/internal/link.js';
-import { PleiadError } from '../../errors/error.js';
+import { parsingError } from '../../errors/common.js';
+import { asPleiadError, PleiadError } from '../../errors/error.js';
 import type { MessageCodec, MethodDefinition, ServiceDefinition } from '../service.js';
 import { MESSAGE_BYTES_MAX } from './limits.js';
 
@@ -22,4 +23,12 @@ export function encodeWithinLimit<Message>(codec: MessageCodec<Message>, message
   if (bytes.length <= MESSAGE_BYTES_MAX) return bytes;
   const reason = `a message of [${bytes.length}] bytes exceeds the limit of [${MESSAGE_BYTES_MAX}] between nodes`;
   throw new PleiadError(413, 'content_too_long_exception', reason);
+}
+
+export function decodeRequest(method: MethodDefinition, bytes: Buffer): unknown {
+  try {
+    return method.requestType.decode(bytes);
+  } catch (error) {
+    throw parsingError(`malformed request to [${method.name}]: ${asPleiadError(error).message}`);
+  }
 }
