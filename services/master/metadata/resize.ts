@@ -16,6 +16,7 @@ import {
   replicaSettings,
 } from '#shared/settings/index-settings.js';
 import { groupFromOrigin } from '../allocation/transitions.js';
+import { withAlias } from './aliases.js';
 import { checkWaitForActiveShards, readIndexSettings } from './index-settings.js';
 import { newIndex } from './new-index.js';
 
@@ -50,7 +51,9 @@ export function resizeIndex(state: ClusterState, request: ResizeRequest, uuid: s
     origin: Origin.create({ resize: { index: source.name, indexUuid: source.uuid } }),
   };
   if (kind === ResizeKind.SHRINK) checkGathered(state, source, index);
-  return withIndex(state, index);
+  let next = withIndex(state, index);
+  for (const [name, alias] of target.aliases) next = withAlias(next, index.name, name, alias);
+  return next;
 }
 
 function sourceOf(state: ClusterState, name: string): IndexState {

@@ -2,6 +2,7 @@ import { ResizeKind } from '#proto/v1/indices.js';
 import { illegalArgument } from '#shared/errors/common.js';
 import { ObjectReader } from '#shared/json/object-reader.js';
 import { stringify } from '#shared/json/stringify.js';
+import { readAliases } from '../../dialect/aliases.js';
 import { readChangeTimeouts } from '../../dialect/leader-params.js';
 import type { Route } from '../../route.js';
 
@@ -24,7 +25,7 @@ function resize(verb: string, kind: ResizeKind): Route {
         index: params.path('target'),
         settings: stringify(body.object('settings') ?? {}),
         mappings: '',
-        aliases: new Map(),
+        aliases: readAliases(body.object('aliases') ?? {}),
         waitForActiveShards: params.string('wait_for_active_shards'),
         timeouts: readChangeTimeouts(params),
       };
