@@ -1,4 +1,5 @@
 // Writes the descriptors that gRPC reflection serves. Two encoded sets, one after the other, are one set.
+import { Buffer } from 'node:buffer';
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';

@@ -10,7 +10,9 @@ import { COMPOUND_QUERIES, LEAF_QUERIES } from './queries.js';
 /** Registered types that OpenSearch does not have in this form. */
 const PEER_LACKS = ['knn'];
 /** The peer scores these by each shard's own statistics, in part, even when it is asked for global ones. */
-const LOCALLY_SCORED = /"(fuzzy|fuzziness|cross_fields|has_child|has_parent|span_\w+)"/;
+const LOCALLY_SCORED = /phrase|"(fuzzy|fuzziness|cross_fields|has_child|has_parent|span_\w+)"/;
+/** Under these, the peer's figures contradict its own, and change from run to run. */
+const UNSOUND_PARENTS = ['rare_terms', 'adjacency_matrix'];
 const HITS = 15;
 const QUERY_TYPES = [...queryParsers.keys()];
 const AGGREGATION_TYPES = [...aggregationParsers.keys()];
@@ -60,10 +62,11 @@ export function caseOf(number: number, corpus: Corpus): Case {
     if (generators === ARRANGEMENTS) return body;
     // The peer trims inner buckets each time that it widens the interval, so under that type come only metrics.
     const nextDepth = type === 'auto_date_histogram' ? 2 : depth + 1;
+    const isLeaf = generators === METRICS || UNSOUND_PARENTS.includes(type);
     return {
       [type]: {
         [type]: body,
-        aggs: generators === METRICS ? undefined : (type === 'sampler' || draw.maybe(true)) && aggregations(nextDepth),
+        aggs: isLeaf ? undefined : (type === 'sampler' || draw.maybe(true)) && aggregations(nextDepth),
       },
     };
   };

@@ -58,7 +58,8 @@ async function judge(
   servers: HttpClient[],
   { body, searchType }: Case,
 ): Promise<{ hasHits: boolean; difference?: string; peerFailure?: string }> {
-  const path = `${INDEX}/_search?request_cache=false&search_type=${searchType}`;
+  // A shard that is skipped adds nothing to the background of significant terms.
+  const path = `${INDEX}/_search?request_cache=false&pre_filter_shard_size=${SHARDS + 1}&search_type=${searchType}`;
   const [ours, theirs] = await Promise.all(servers.map((server) => server.request<Reply>('POST', path, body)));
   if (values.cases === '1') for (const json of [body, ours.body, theirs.body]) console.log(JSON.stringify(json));
   const [weFailed, theyFailed] = [ours, theirs].map((reply) => reply.status !== 200 || reply.body._shards.failed > 0);
