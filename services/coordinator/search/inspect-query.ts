@@ -20,6 +20,7 @@ import { parsePreference, type Preference } from '../read/preference.js';
 import type { ShardAnswer, ShardReader, ShardRefusal } from '../read/shard-reader.js';
 import { awaitFirstState } from '../readiness.js';
 import { CONCURRENT_SHARDS_MAX } from './plan.js';
+import { resolveFilterReferences } from './references.js';
 import { toShardFailure } from './search-failure.js';
 import { type SelectedShard, selectShards } from './select-shards.js';
 import { lookUpTerms } from './terms-lookup.js';
@@ -76,8 +77,10 @@ async function prepare(
     getDocuments(context, reader, get, call),
   );
   const nowMs = Math.floor(context.runtime.clock.now());
-  return ({ shard, filter }, preference, id) =>
-    reader.read(shard, preference, call, (data, target) => data.inspect({ target, body, nowMs, id, filter }, call));
+  return async (selected, preference, id) => {
+    const [{ shard, filter }] = await resolveFilterReferences(context, reader, [selected], call);
+    return reader.read(shard, preference, call, (data, target) => data.inspect({ target, body, nowMs, id, filter }, call));
+  };
 }
 
 function judge(answers: readonly (ShardAnswer<ShardInspection> | ShardRefusal)[]): ValidateQueryResponse {

@@ -1,5 +1,6 @@
 import { ContextKind } from '#proto/internal/data.js';
 import type { OpenPointInTimeRequest, OpenPointInTimeResponse, SearchRequest } from '#proto/v1/search.js';
+import { resolveIndices } from '#shared/cluster/index-names.js';
 import { clusterSettings } from '#shared/cluster/state.js';
 import type { PointInTime } from '#shared/engine/search/search-spec.js';
 import { validationFailed } from '#shared/errors/common.js';
@@ -47,9 +48,10 @@ export async function openPointInTime(
 export function targetsOfPointInTime(context: CoordinatorContext, request: SearchRequest, pit: PointInTime): Target[] {
   const targets = decodeId(pit.id, kind).shards.map((held, place) => ({ ...held, place }));
   // Some clients repeat the index in the path. That is harmless, as long as it is what the point in time holds.
-  const named = request.indices?.expressions ?? [];
+  const isNamed = (request.indices?.expressions.length ?? 0) > 0;
+  const named = isNamed ? resolveIndices(context.view.state, request.indices, { ignoreUnavailable: true }) : [];
   const held = new Set(targets.map(({ shard }) => shard.index));
-  if (named.length > 0 && (named.length !== held.size || !named.every((name) => held.has(name)))) {
+  if (isNamed && (named.length !== held.size || !named.every(({ name }) => held.has(name)))) {
     throw validationFailed('[indices] cannot be used with point in time');
   }
   if (request.routing.length > 0) throw validationFailed('[routing] cannot be used with point in time');

@@ -11,6 +11,7 @@ import { getDocuments } from '../read/get.js';
 import type { ShardReader } from '../read/shard-reader.js';
 import { awaitFirstState } from '../readiness.js';
 import { fetchLikedDocuments, mayLikeDocuments } from './liked-documents.js';
+import type { SelectedShard } from './select-shards.js';
 import { lookUpTerms, mayLookUpTerms } from './terms-lookup.js';
 
 export function mayHaveReferences(body: string): boolean {
@@ -35,4 +36,23 @@ export async function resolveReferences(
   if (mayLookUpTerms(resolved)) resolved = await lookUpTerms(resolved, get);
   if (mayLikeDocuments(resolved)) resolved = await fetchLikedDocuments(resolved, searched, get);
   return mayNameScripts(resolved) ? withStoredScripts(resolved, view.state) : resolved;
+}
+
+/** An alias's filter may have references too. */
+export function mayHaveFilterReferences(shards: readonly SelectedShard[]): boolean {
+  return shards.some(({ filter }) => filter !== undefined && mayHaveReferences(filter));
+}
+
+export async function resolveFilterReferences<Shard extends SelectedShard>(
+  context: CoordinatorContext,
+  reader: ShardReader,
+  shards: readonly Shard[],
+  call: Call | undefined,
+): Promise<Shard[]> {
+  const indices = IndexSelector.create({ expressions: [...new Set(shards.map(({ shard }) => shard.index))] });
+  const resolved = new Map<string | undefined, string>();
+  for (const body of new Set(shards.map(({ filter }) => filter))) {
+    if (body !== undefined) resolved.set(body, await resolveReferences(context, reader, { body, indices }, call));
+  }
+  return shards.map((shard) => ({ ...shard, filter: resolved.get(shard.filter) }));
 }

@@ -1,6 +1,6 @@
-import type { ClusterState } from '#proto/internal/state.js';
 import { IndexSelector } from '#proto/v1/common.js';
 import type { SearchRequest, SearchResponse } from '#proto/v1/search.js';
+import { resolveDateMath } from '#shared/cluster/date-math-names.js';
 import { resolveIndices } from '#shared/cluster/index-names.js';
 import { parseAggregations } from '#shared/engine/aggregation/parse.js';
 import { checkQuerySyntax } from '#shared/engine/query/check-syntax.js';
@@ -19,7 +19,7 @@ import { CONCURRENT_SHARDS_MAX, type Plan, timeoutOf } from './plan.js';
 import { targetsOfPointInTime } from './point-in-time.js';
 import { type Outcome, queryThenFetch } from './query-then-fetch.js';
 import { reduce } from './reduce.js';
-import { mayHaveReferences, resolveReferences } from './references.js';
+import { mayHaveFilterReferences, mayHaveReferences, resolveFilterReferences, resolveReferences } from './references.js';
 import { startScroll } from './scroll.js';
 import { selectShards } from './select-shards.js';
 import { needsSurvey, survey } from './survey-phase.js';
@@ -41,17 +41,23 @@ export async function search(
   if (spec.suggest !== undefined) parseSuggest(spec.suggest);
   if (view.state.version === 0) await awaitFirstState(view);
   let plan = planSearch(context, request, spec, call);
+  if (mayHaveFilterReferences(plan.targets)) {
+    plan = { ...plan, targets: await resolveFilterReferences(context, reader, plan.targets, call) };
+  }
+  // A search within this one takes the same shards, whatever the names have come to mean meanwhile.
+  const searchAlso = (body: string): Promise<SearchResponse> => {
+    const useCache = request.requestCache ?? false;
+    const inner = { ...plan, body, spec: parseSearchBody(body), boosts: undefined, useCache };
+    return searchOnce(context, reader, inner, request);
+  };
   if (spec.knn.length > 0 && plan.shardCount > 1) {
-    const searchAlone = (body: string): Promise<SearchResponse> =>
-      search(context, reader, { ...request, body, scrollMs: undefined }, call);
-    const body = await withNearestOfAll(request.body, spec, searchAlone);
+    const body = await withNearestOfAll(request.body, spec, searchAlso);
     plan = { ...plan, body, spec: parseSearchBody(body) };
   }
 
   const response = await (request.scrollMs === undefined ? searchOnce : startScroll)(context, reader, plan, request);
   if (spec.collapse?.innerHits.length) {
-    const searchGroup = (body: string): Promise<SearchResponse> => search(context, reader, { ...request, body }, call);
-    response.hits = await withGroupHits(view.state, plan, response.hits, searchGroup);
+    response.hits = await withGroupHits(view.state, plan, response.hits, searchAlso);
   }
   response.pitId = spec.pit?.id;
   response.tookMs = Math.floor(runtime.clock.elapsed() - startMs);
@@ -109,7 +115,7 @@ export function planSearch(
     refusals: [],
     skipped: 0,
     keepAliveMs: spec.pit?.keepAliveMs,
-    boosts: spec.indicesBoost.length === 0 ? undefined : resolveBoosts(view.state, request, spec),
+    boosts: spec.indicesBoost.length === 0 ? undefined : resolveBoosts(context, request, spec),
     useCache: request.requestCache ?? (spec.size === 0 ? undefined : false),
     shardCount: targets.length,
     allowsPartial: request.allowPartialResults ?? true,
@@ -127,10 +133,11 @@ function checkOptions(request: SearchRequest, { slice, pit }: SearchSpec): void 
   if (batchedReduceSize < 2) throw illegalArgument('batchedReduceSize must be >= 2');
 }
 
-function resolveBoosts(state: ClusterState, { indices }: SearchRequest, spec: SearchSpec): Map<string, number> {
+function resolveBoosts({ view, runtime }: CoordinatorContext, { indices }: SearchRequest, spec: SearchSpec): Map<string, number> {
   const boosts = new Map<string, number>();
   for (const [expression, boost] of spec.indicesBoost) {
-    for (const { name } of resolveIndices(state, IndexSelector.create({ ...indices, expressions: [expression] }))) {
+    const expressions = [resolveDateMath(expression, runtime.clock.now())];
+    for (const { name } of resolveIndices(view.state, IndexSelector.create({ ...indices, expressions }))) {
       if (!boosts.has(name)) boosts.set(name, boost);
     }
   }

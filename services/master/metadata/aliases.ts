@@ -4,21 +4,25 @@ import { dataStreamOf, indexGroups } from '#shared/cluster/index-groups.js';
 import { invalidAliasName, validateAliasName } from '#shared/cluster/index-names.js';
 import { withIndex } from '#shared/cluster/state.js';
 import { checkQuerySyntax } from '#shared/engine/query/check-syntax.js';
+import { lookupsIn } from '#shared/engine/query/term-level/terms-lookup.js';
 import { illegalArgument, indexNotFound } from '#shared/errors/common.js';
 import { asPleiadError, PleiadError } from '#shared/errors/error.js';
+import type { Json } from '#shared/json/json.js';
 import { parseExact } from '#shared/json/parse.js';
 
 /** Every node holds each filter, and every search through the alias carries it. */
 const FILTER_CHARS_MAX = 1 << 20;
 
-/** Adds the alias to an index of `state`, or replaces the one of that name. Throws unless the result is valid. */
-export function withAlias(state: ClusterState, indexName: string, name: string, alias: Alias): ClusterState {
+/** Adds the aliases to an index of `state`, over any of the same names. Throws unless the result is valid. */
+export function withAliases(state: ClusterState, indexName: string, aliases: ReadonlyMap<string, Alias>): ClusterState {
   const index = state.indices.get(indexName);
   if (index === undefined) throw indexNotFound(indexName);
-  validateAlias(name, alias);
-  checkCanTake(state, index, name);
-  const next = withIndex(state, { ...index, aliases: new Map(index.aliases).set(name, alias) });
-  checkMembersAgree(next, name);
+  for (const [name, alias] of aliases) {
+    validateAlias(name, alias);
+    checkCanTake(state, index, name);
+  }
+  const next = withIndex(state, { ...index, aliases: new Map([...index.aliases, ...aliases]) });
+  for (const name of aliases.keys()) checkMembersAgree(next, name);
   return next;
 }
 
@@ -32,7 +36,7 @@ export function validateAlias(name: string, { filter, indexRouting }: Alias): vo
     throw illegalArgument(`the filter of alias [${name}] is longer than [${FILTER_CHARS_MAX}] characters`);
   }
   try {
-    if (filter !== '') checkQuerySyntax(parseExact(filter));
+    if (filter !== '') checkFilterSyntax(parseExact(filter));
   } catch (error) {
     throw illegalArgument(`failed to parse filter for alias [${name}]`, asPleiadError(error));
   }
@@ -67,6 +71,12 @@ export function checkMembersAgree(state: ClusterState, name: string): void {
     `alias [${name}] has is_hidden set to true on indices [${hidden.join()}] but does not have is_hidden set to ` +
       `true on indices [${shown.join()}]; alias must have the same is_hidden setting on all indices`,
   );
+}
+
+/** Its lookups are made by each search. */
+function checkFilterSyntax(filter: Json): void {
+  for (const { query, field } of lookupsIn(filter)) query[field] = [];
+  checkQuerySyntax(filter);
 }
 
 /** Elasticsearch gives this type with status 500, which invites a retry that cannot succeed. */

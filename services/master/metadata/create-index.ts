@@ -7,7 +7,7 @@ import { indexTemplateFor, legacyLayersFor, settingsOf } from '#shared/cluster/t
 import { illegalArgument } from '#shared/errors/common.js';
 import { readSettings } from '#shared/settings/flatten.js';
 import { hiddenSetting, parseActiveShards } from '#shared/settings/index-settings.js';
-import { withAlias } from './aliases.js';
+import { withAliases } from './aliases.js';
 import { checkWaitForActiveShards } from './index-settings.js';
 import { checkNameIsFree, newIndex } from './new-index.js';
 import { compose, contentOf, namedFor, normalized } from './templates/compose.js';
@@ -25,10 +25,8 @@ export function createIndex(
   const { settings, mappings, aliases } = overTemplates(state, name, normalized(request));
   const index = newIndex(state, { name, providedName, uuid, settings: readSettings(settings), mappings }, nowMs);
   checkWaitForActiveShards(indexSettings(index), parseActiveShards(request.waitForActiveShards ?? '0'));
-  return [...aliases].reduce(
-    (next, [aliasName, alias]) => withAlias(next, name, resolveDateMath(aliasName, nowMs), alias),
-    withIndex(state, index),
-  );
+  const named = new Map([...aliases].map(([aliasName, alias]) => [resolveDateMath(aliasName, nowMs), alias]));
+  return withAliases(withIndex(state, index), name, named);
 }
 
 function overTemplates(state: ClusterState, name: string, given: TemplateContent): TemplateContent {

@@ -2,7 +2,8 @@ import type { ExtendMappingRequest } from '#proto/internal/shard_state.js';
 import type { ClusterState, IndexState } from '#proto/internal/state.js';
 import type { PutMappingRequest } from '#proto/v1/indices.js';
 import { checkBlocks } from '#shared/cluster/blocks.js';
-import { resolveIndices } from '#shared/cluster/index-names.js';
+import { writeIndexOf } from '#shared/cluster/index-groups.js';
+import { resolveNames } from '#shared/cluster/index-names.js';
 import { indexSettings, withIndex, withIndices } from '#shared/cluster/state.js';
 import { compileMapping } from '#shared/engine/mapping/compile.js';
 import { mergeMappings } from '#shared/engine/mapping/merge.js';
@@ -34,7 +35,10 @@ export function putMapping(state: ClusterState, request: PutMappingRequest): Clu
   if (request.mapping === '') throw validationFailed('mapping source is empty');
   const update = readMappingJson(request.mapping);
   const defaults = { allowNoIndices: false, expandWildcards: ['open', 'closed'] };
-  const indices = resolveIndices(state, request.indices, defaults).map((index) => {
+  const selected = [...resolveNames(state, request.indices, defaults)].filter(
+    ([index, names]) => !request.writeIndexOnly || names.some((name) => writeIndexOf(state, name) === index),
+  );
+  const indices = selected.map(([index]) => {
     checkBlocks(state, index, 'metadata_write');
     return merge(index, update, 'put');
   });

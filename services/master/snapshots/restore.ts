@@ -9,7 +9,7 @@ import { validateIndexName } from '#shared/cluster/index-names.js';
 import { withIndex } from '#shared/cluster/state.js';
 import { hasType, type PleiadError } from '#shared/errors/error.js';
 import { restoreError } from '#shared/repository/errors.js';
-import { withAlias } from '../metadata/aliases.js';
+import { withAliases } from '../metadata/aliases.js';
 import { deleteIndices } from '../metadata/delete-index.js';
 import { checkShardLimit, countCopies } from '../metadata/shard-limit.js';
 import type { Contents, StateChange } from './admissions.js';
@@ -97,10 +97,8 @@ function withRestoredIndex(
       ? state
       : deleteIndices({ ...state, dataStreams: new Map() }, { expressions: [name], expandWildcards: [] });
   checkShardLimit(cleared, countCopies([index]));
-  return [...new Map([...(existing?.aliases ?? []), ...aliases])].reduce(
-    (next, [aliasName, alias]) => withAlias(next, name, aliasName, alias),
-    withIndex({ ...cleared, dataStreams: state.dataStreams }, index),
-  );
+  const restored = withIndex({ ...cleared, dataStreams: state.dataStreams }, index);
+  return withAliases(restored, name, new Map([...(existing?.aliases ?? []), ...aliases]));
 }
 
 /** A data stream that exists keeps its indices, and gains the others as its oldest. */

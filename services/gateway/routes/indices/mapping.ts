@@ -39,6 +39,7 @@ export const putMapping: Route = {
     const request = {
       indices: readIndexSelector(params),
       mapping: stringify(mapping),
+      writeIndexOnly: params.boolean('write_index_only'),
       timeouts: readChangeTimeouts(params),
     };
     return async (backend, call) => ({ json: await backend.indices.putMapping(request, call) });
