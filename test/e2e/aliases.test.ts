@@ -2,14 +2,21 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { startCluster } from '../harness/process-cluster.js';
 
 const COLOURS = ['red', 'green', 'blue'];
-const mappings = { properties: { colour: { type: 'keyword' }, text: { type: 'text' }, at: { type: 'dense_vector', dims: 1, similarity: 'l2_norm' } } };
+const mappings = {
+  properties: {
+    colour: { type: 'keyword' },
+    text: { type: 'text' },
+    at: { type: 'dense_vector', dims: 1, similarity: 'l2_norm' },
+  },
+};
 const only = (colour) => ({ filter: { term: { colour } } });
 
 let cluster;
 let http;
 
 const act = (...actions) => http.request('POST', '/_aliases', { actions });
-const search = (target, body = {}, params = '') => http.ok('POST', `/${target}/_search${params}`, { size: 20, ...body });
+const search = (target, body = {}, params = '') =>
+  http.ok('POST', `/${target}/_search${params}`, { size: 20, ...body });
 const idsOf = ({ hits }) => hits.hits.map(({ _id }) => Number(_id)).sort((a, b) => a - b);
 const find = async (...args) => idsOf(await search(...args));
 const failureOf = ({ status, body }) => `${status} ${body.error?.type}`;

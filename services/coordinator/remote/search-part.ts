@@ -14,6 +14,7 @@ import type { CoordinatorContext } from '../context.js';
 import type { ShardReader } from '../read/shard-reader.js';
 import { awaitFirstState } from '../readiness.js';
 import { checkWindow } from '../search/group-hits.js';
+import { mayHaveFilterReferences, resolveFilterReferences } from '../search/references.js';
 import { checkRefusals, countShards } from '../search/search-failure.js';
 import { planSearch, runPhases } from '../search/search.js';
 
@@ -33,7 +34,7 @@ export async function searchPart(
   const { view } = context;
   if (view.state.version === 0) await awaitFirstState(view);
   const spec = parseSearchBody(request.body);
-  const whole = {
+  let whole = {
     // A cluster without a shard to search has no say in whether the query is sound, or the boosted indices exist.
     ...planSearch(context, request, { ...spec, query: undefined, indicesBoost: [] }, call),
     spec,
@@ -41,6 +42,9 @@ export async function searchPart(
     clusterAlias: alias || undefined,
     nowMs,
   };
+  if (mayHaveFilterReferences(whole.targets)) {
+    whole = { ...whole, targets: await resolveFilterReferences(context, reader, whole.targets, call) };
+  }
   for (const inner of spec.collapse?.innerHits ?? []) checkWindow(view.state, whole, inner);
 
   const { plan, outcome } = await runPhases(reader, whole, request);

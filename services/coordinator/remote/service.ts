@@ -5,6 +5,7 @@ import { type RemoteInfoResponse, RemoteServiceDefinition } from '#proto/v1/remo
 import { qualifiedName } from '#shared/cluster/remote-names.js';
 import type { Call, Service } from '#shared/rpc/service.js';
 import type { CoordinatorContext } from '../context.js';
+import { outlastingDeletions } from '../names/lost-indices.js';
 import type { ShardReader } from '../read/shard-reader.js';
 import { awaitFirstState } from '../readiness.js';
 import { askClusters, type Federation } from './ask-clusters.js';
@@ -20,7 +21,12 @@ export function joinFederation(
 ): Federation {
   const local: CrossClusterService = {
     ping: () => Promise.resolve({}),
-    search: (request, call) => searchPart(context, reader, request, call),
+    search: (request, call) =>
+      outlastingDeletions(
+        context.view,
+        () => searchPart(context, reader, request, call),
+        ({ shards }) => shards?.failed === 0,
+      ),
     getIndices: (request, call) => indices.get(request, call),
   };
   const federation = { context, local, connections: new RemoteConnections(context) };

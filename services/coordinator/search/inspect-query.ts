@@ -79,7 +79,9 @@ async function prepare(
   const nowMs = Math.floor(context.runtime.clock.now());
   return async (selected, preference, id) => {
     const [{ shard, filter }] = await resolveFilterReferences(context, reader, [selected], call);
-    return reader.read(shard, preference, call, (data, target) => data.inspect({ target, body, nowMs, id, filter }, call));
+    return reader.read(shard, preference, call, (data, target) =>
+      data.inspect({ target, body, nowMs, id, filter }, call),
+    );
   };
 }
 

@@ -19,7 +19,12 @@ import { CONCURRENT_SHARDS_MAX, type Plan, timeoutOf } from './plan.js';
 import { targetsOfPointInTime } from './point-in-time.js';
 import { type Outcome, queryThenFetch } from './query-then-fetch.js';
 import { reduce } from './reduce.js';
-import { mayHaveFilterReferences, mayHaveReferences, resolveFilterReferences, resolveReferences } from './references.js';
+import {
+  mayHaveFilterReferences,
+  mayHaveReferences,
+  resolveFilterReferences,
+  resolveReferences,
+} from './references.js';
 import { startScroll } from './scroll.js';
 import { selectShards } from './select-shards.js';
 import { needsSurvey, survey } from './survey-phase.js';
@@ -133,7 +138,11 @@ function checkOptions(request: SearchRequest, { slice, pit }: SearchSpec): void 
   if (batchedReduceSize < 2) throw illegalArgument('batchedReduceSize must be >= 2');
 }
 
-function resolveBoosts({ view, runtime }: CoordinatorContext, { indices }: SearchRequest, spec: SearchSpec): Map<string, number> {
+function resolveBoosts(
+  { view, runtime }: CoordinatorContext,
+  { indices }: SearchRequest,
+  spec: SearchSpec,
+): Map<string, number> {
   const boosts = new Map<string, number>();
   for (const [expression, boost] of spec.indicesBoost) {
     const expressions = [resolveDateMath(expression, runtime.clock.now())];

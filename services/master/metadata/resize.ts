@@ -16,7 +16,7 @@ import {
   replicaSettings,
 } from '#shared/settings/index-settings.js';
 import { groupFromOrigin } from '../allocation/transitions.js';
-import { withAlias } from './aliases.js';
+import { withAliases } from './aliases.js';
 import { checkWaitForActiveShards, readIndexSettings } from './index-settings.js';
 import { newIndex } from './new-index.js';
 
@@ -51,9 +51,7 @@ export function resizeIndex(state: ClusterState, request: ResizeRequest, uuid: s
     origin: Origin.create({ resize: { index: source.name, indexUuid: source.uuid } }),
   };
   if (kind === ResizeKind.SHRINK) checkGathered(state, source, index);
-  let next = withIndex(state, index);
-  for (const [name, alias] of target.aliases) next = withAlias(next, index.name, name, alias);
-  return next;
+  return withAliases(withIndex(state, index), index.name, target.aliases);
 }
 
 function sourceOf(state: ClusterState, name: string): IndexState {

@@ -16,16 +16,17 @@ export const indexStats: Route = {
     const forbidClosed = params.boolean('forbid_closed_indices') ?? true;
     const level = params.choice('level', ['cluster', 'indices', 'shards']);
     const format = readReportFormat(params);
-    const summarize = (copies: ShardStats[]): object => ({
-      primaries: sectionsOf(primariesOf(copies)),
-      total: sectionsOf(copies),
-    });
 
     return async (backend, call) => {
       const { counts, shards } = await backend.indices.stats({ indices, forbidClosed }, call);
+      const { state } = backend.view;
+      const summarize = (copies: ShardStats[]): object => ({
+        primaries: sectionsOf(primariesOf(copies), state),
+        total: sectionsOf(copies, state),
+      });
       const renderCopy = (copy: ShardStats): object => ({
-        ...renderCopyDetails(copy, backend.view.state),
-        ...sectionsOf([copy]),
+        ...renderCopyDetails(copy, state),
+        ...sectionsOf([copy], state),
       });
       const renderIndex = (copies: ShardStats[]): object => ({
         uuid: copies[0].indexUuid,

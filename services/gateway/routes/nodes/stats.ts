@@ -59,11 +59,11 @@ function readCopiesReport(request: RestRequest): (copies: ShardStats[], state: C
 
   return (copies, state) => {
     const renderCopy = (copy: ShardStats): object => ({
-      [copy.shard]: { ...renderCopyDetails(copy, state), ...sectionsOf([copy]) },
+      [copy.shard]: { ...renderCopyDetails(copy, state), ...sectionsOf([copy], state) },
     });
     return {
-      ...sectionsOf(copies),
-      indices: level === 'indices' ? perIndex(copies, sectionsOf) : undefined,
+      ...sectionsOf(copies, state),
+      indices: level === 'indices' ? perIndex(copies, (ofIndex) => sectionsOf(ofIndex, state)) : undefined,
       shards: level === 'shards' ? perIndex(copies, (ofIndex) => ofIndex.map(renderCopy)) : undefined,
     };
   };

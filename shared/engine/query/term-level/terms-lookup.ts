@@ -33,4 +33,3 @@ function lookupsOf(query: JsonObject): Lookup[] {
     return [{ query, field, path, item }];
   });
 }
-
