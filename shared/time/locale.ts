@@ -2,12 +2,12 @@
 import { LRUCache } from 'lru-cache';
 import { illegalArgument } from '../errors/common.js';
 import { DAY_MS, floorTo, startOfDate, startOfUnit, WEEK_MS } from './calendar.js';
-import type { DateFormat } from './date-format.js';
+import { DateFormat, dateFormatOf } from './date-format.js';
 import { type TimeZone, toUtc, UTC } from './time-zone.js';
 
 export interface DateLocale {
   /** As `DateFormat.tryParse`. */
-  parse(format: DateFormat, text: string, zone: TimeZone): number;
+  parse(format: DateFormat, text: string, zone: TimeZone, roundUp?: boolean): number;
 }
 
 /** Monday is day 1. The first week of a year is the first that has `minimalDays` in it. */
@@ -16,7 +16,7 @@ interface WeekRules {
   readonly minimalDays?: number;
 }
 
-const ROOT: DateLocale = { parse: (format, text, zone) => format.tryParse(text, zone) };
+const ROOT: DateLocale = { parse: (format, text, zone, roundUp) => format.tryParse(text, zone, roundUp) };
 const ROOT_NAMES = ['', 'root', 'english', 'en'];
 const WORD = /[\p{L}\p{M}]+\.?/gu;
 const MONDAY_MS = startOfDate(2024, 1, 1);
@@ -26,6 +26,25 @@ const locales = new LRUCache<string, DateLocale>({ max: 100, memoMethod: newLoca
 /** Takes a language tag, such as `de` or `en-US`. */
 export function localeOf(name: string): DateLocale {
   return ROOT_NAMES.includes(name.toLowerCase()) ? ROOT : locales.memo(name);
+}
+
+/** A format that reads dates as the locale writes them. It prints them as any other format does. */
+export function localFormatOf(name: string, localeName: string): DateFormat {
+  const locale = localeOf(localeName);
+  return locale === ROOT ? dateFormatOf(name) : new LocalFormat(dateFormatOf(name), locale);
+}
+
+class LocalFormat extends DateFormat {
+  constructor(
+    private readonly english: DateFormat,
+    private readonly locale: DateLocale,
+  ) {
+    super(english.name);
+  }
+
+  override tryParse(text: string, zone: TimeZone = UTC, roundUp = false): number {
+    return this.locale.parse(this.english, text, zone, roundUp);
+  }
 }
 
 function newLocale(name: string): DateLocale {
@@ -40,10 +59,10 @@ function newLocale(name: string): DateLocale {
   const weeks = (locale.getWeekInfo?.() ?? locale.weekInfo) as WeekRules;
   const dictionaries = new Map<string, Map<string, string>>();
   return {
-    parse(format, text, zone) {
+    parse(format, text, zone, roundUp) {
       const letters = format.name.replace(/'[^']*'/g, '');
       if (/^[^dDeEc]*$/.test(letters) && /Y.*w|w.*Y/.test(letters))
-        return toUtc(inOwnWeek(format.tryParse(text, UTC), weeks), zone);
+        return toUtc(inOwnWeek(format.tryParse(text, UTC, roundUp), weeks), zone);
       const [month, weekday] = [/[ML]{4}/.test(letters), /E{4}/.test(letters)].map((isLong) =>
         isLong ? 'long' : 'short',
       );
@@ -52,6 +71,7 @@ function newLocale(name: string): DateLocale {
       return format.tryParse(
         text.replace(WORD, (word) => translate(word, names)),
         zone,
+        roundUp,
       );
     },
   };

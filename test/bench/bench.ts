@@ -22,7 +22,7 @@ export class Bench {
     readonly options: Options,
     readonly peer: Server | undefined,
   ) {
-    if (peer) this.onClose(() => peer.deleteOwnIndices());
+    if (peer) this.onClose(() => peer.cleanUp());
   }
 
   corpus<Doc>(source: CorpusSource<Doc>): Corpus<Doc> {
@@ -77,7 +77,7 @@ export class Bench {
     const { pleiadUrl } = this.options;
     if (!pleiadUrl) return Server.connect('Pleiad', new URL((await this.startNode()).url));
     const pleiad = await Server.connect('Pleiad', pleiadUrl);
-    this.onClose(() => pleiad.deleteOwnIndices());
+    this.onClose(() => pleiad.cleanUp());
     return pleiad;
   }
 }

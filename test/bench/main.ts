@@ -8,12 +8,13 @@ import { progress } from './report.js';
 import { allocation } from './sections/allocation.js';
 import { disk } from './sections/disk.js';
 import { failover } from './sections/failover.js';
+import { ingest } from './sections/ingest.js';
 import { load, workloads } from './sections/load.js';
 import { saturation } from './sections/saturation.js';
 import { search } from './sections/search.js';
 import { startup } from './sections/startup.js';
 
-const sections: readonly Section[] = [startup, load, search, disk, failover, saturation, allocation];
+const sections: readonly Section[] = [startup, load, ingest, search, disk, failover, saturation, allocation];
 
 function help(): string {
   const lists = Object.entries({ Sections: sections, Workloads: workloads, Classes: queryClasses });

@@ -14,6 +14,7 @@ const GENERATED_ID = Buffer.from('{"index":{}}\n');
 export interface BulkLoad {
   readonly index: string;
   readonly mappings: JsonObject;
+  readonly settings?: JsonObject;
   readonly bodies: readonly Buffer[];
   readonly operations: number;
   readonly liveDocuments: number;
@@ -56,7 +57,7 @@ function batches(corpus: Corpus, operations: number, action: (position: number) 
 
 /** Fills a new index, and returns the operations a second, counting the time until all of them are searchable. */
 export async function bulkRate(server: Server, load: BulkLoad): Promise<number> {
-  await server.create(load.index, load.mappings);
+  await server.create(load.index, load.mappings, load.settings);
   const startMs = performance.now();
   await sendBodies(server, load, BULK_CLIENTS);
   await server.call('POST', load.index, '_refresh');

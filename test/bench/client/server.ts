@@ -14,6 +14,7 @@ interface Statistics {
 export class Server {
   private readonly prefix = `pleiad-bench-${randomUUID().slice(0, 8)}-`;
   private readonly indices = new Set<string>();
+  private readonly pipelines = new Set<string>();
 
   private constructor(
     readonly name: string,
@@ -51,6 +52,14 @@ export class Server {
     this.indices.add(index);
   }
 
+  /** Returns the id that it has on the server. */
+  async putPipeline(name: string, definition: JsonObject): Promise<string> {
+    const id = this.prefix + name;
+    await rest(this.url, 'PUT', `/_ingest/pipeline/${id}`, definition);
+    this.pipelines.add(id);
+    return id;
+  }
+
   /** Merges and flushes, so that no background work is left to disturb a measurement. */
   async settle(index: string): Promise<void> {
     await this.call('POST', index, `_forcemerge?max_num_segments=${SEGMENTS_MAX}`);
@@ -74,7 +83,8 @@ export class Server {
     await this.call('DELETE', index, '');
   }
 
-  async deleteOwnIndices(): Promise<void> {
+  async cleanUp(): Promise<void> {
     for (const index of this.indices) await this.delete(index);
+    for (const id of this.pipelines) await rest(this.url, 'DELETE', `/_ingest/pipeline/${id}`);
   }
 }

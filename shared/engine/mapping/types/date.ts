@@ -3,6 +3,7 @@ import { isExactNumber, type JsonScalar } from '#shared/json/json.js';
 import { TIME_MS_MAX } from '#shared/time/calendar.js';
 import { type DateFormat, dateFormatOf, DEFAULT_DATE_FORMAT } from '#shared/time/date-format.js';
 import { parseDateMath } from '#shared/time/date-math.js';
+import { localFormatOf } from '#shared/time/locale.js';
 import { timeZoneOf } from '#shared/time/time-zone.js';
 import type { FieldParameters } from '../definition/parameters.js';
 import type { FieldType, NumberCodec, ValueOptions } from '../field-type.js';
@@ -10,7 +11,7 @@ import { columnField } from './column-field.js';
 import { longCodec } from './integer.js';
 
 export function dateField(parameters: FieldParameters): FieldType {
-  const format = dateFormatOf(parameters.string('format', DEFAULT_DATE_FORMAT));
+  const format = localFormatOf(parameters.string('format', DEFAULT_DATE_FORMAT), parameters.string('locale', 'ROOT'));
   const read = (value: JsonScalar): number => {
     const timeMs = format.parse(value.toString());
     if (Math.abs(timeMs) <= TIME_MS_MAX) return timeMs;
