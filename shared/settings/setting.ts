@@ -7,6 +7,8 @@ export type SettingValue = string | readonly string[];
 export interface Setting<Value> {
   readonly key: string;
   readonly fallback: SettingValue;
+  /** Its value is never shown, and a node also takes it from the file that `<key>_file` names. */
+  readonly secret?: true;
   /** Throws if the value is not one that the setting takes. */
   parse(value: SettingValue): Value;
   /** For a setting that stands for every name below its key: throws if this name cannot have this value. */
@@ -59,6 +61,11 @@ export function scalarSetting<Value>(key: string, fallback: string, parse: (text
 
 export function textSetting(key: string, fallback: string): Setting<string> {
   return scalarSetting(key, fallback, (text) => text);
+}
+
+/** Empty if it is not given. One that is given empty is refused, since an unset variable would turn a guard off. */
+export function secretSetting(key: string): Setting<string> {
+  return { ...textSetting(key, ''), secret: true };
 }
 
 /** A list, or one string with commas. */

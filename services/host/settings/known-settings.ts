@@ -1,10 +1,17 @@
 import { dataSettings } from '#shared/settings/data-settings.js';
 import { ingestSettings } from '#shared/settings/ingest-settings.js';
 import { reindexSettings } from '#shared/settings/reindex-settings.js';
+import { securitySettings } from '#shared/settings/security-settings.js';
 import type { Setting } from '#shared/settings/setting.js';
 import { nodeSettings } from './node-settings.js';
 
-const groups: Record<string, Setting<unknown>>[] = [nodeSettings, dataSettings, ingestSettings, reindexSettings];
+const groups: Record<string, Setting<unknown>>[] = [
+  nodeSettings,
+  securitySettings,
+  dataSettings,
+  ingestSettings,
+  reindexSettings,
+];
 
 /** Every setting that a node takes at start, by name. `node.attr.*` comes on top. */
 export const knownSettings: ReadonlyMap<string, Setting<unknown>> = new Map(
