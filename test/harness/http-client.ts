@@ -8,12 +8,15 @@ const TIMEOUT_MS = 90_000;
 
 /** A JSON client for tests. A string body is sent as it is, and an array as one line for each item. */
 export class HttpClient {
-  constructor(readonly url: string) {}
+  constructor(
+    readonly url: string,
+    private readonly headers: Readonly<Record<string, string>> = {},
+  ) {}
 
   async request<Body = unknown>(method: string, path: string, body?: object | string): Promise<HttpReply<Body>> {
     const response = await fetch(this.url + path, {
       method,
-      headers: { 'content-type': Array.isArray(body) ? 'application/x-ndjson' : 'application/json' },
+      headers: { 'content-type': Array.isArray(body) ? 'application/x-ndjson' : 'application/json', ...this.headers },
       body: body === undefined ? undefined : encode(body),
       signal: AbortSignal.timeout(TIMEOUT_MS),
     });
