@@ -7,7 +7,7 @@ GENERATED := generated/.generated
 KERNELS := dist/kernels.wasm
 DESCRIPTORS := dist/api.binpb
 
-.PHONY: build run test lint format cluster demo bench soak differential clean nats-server
+.PHONY: build run test lint format cluster demo bench soak overload fuzz differential clean nats-server
 .DELETE_ON_ERROR:
 
 build: $(GENERATED) $(DESCRIPTORS) $(KERNELS)
@@ -39,6 +39,12 @@ bench: build nats-server
 
 soak: build
 	@node dist/test/simulation/soak.js $(ARGS)
+
+overload: build
+	@node dist/test/overload/main.js $(ARGS)
+
+fuzz: build
+	@node dist/test/fuzz/main.js $(ARGS)
 
 differential: build
 	@node dist/test/differential/main.js $(ARGS)

@@ -12,6 +12,8 @@ import { SearchServiceDefinition } from '#proto/v1/search.js';
 import { SnapshotServiceDefinition } from '#proto/v1/snapshots.js';
 import { namesRemote } from '#shared/cluster/remote-names.js';
 import { TemplateServiceDefinition } from '#proto/v1/templates.js';
+import { planMemory } from '#shared/runtime/memory-plan.js';
+import { Settings } from '#shared/settings/setting.js';
 import { createClusterService } from './cluster/service.js';
 import type { CoordinatorContext } from './context.js';
 import { createDataStreamService } from './indices/data-streams.js';
@@ -48,7 +50,7 @@ export function startCoordinator(context: CoordinatorContext): Coordinator {
   const { view } = context;
   const transport = resolvingDates(context);
   const indices = createIndexService(context);
-  const writer = new BulkWriter(context);
+  const writer = new BulkWriter(context, planMemory(context.settings ?? Settings.EMPTY).writesBytes);
   const reader = new ShardReader(context);
   const tasks = serveTasks(context);
   const reindexing = createReindexing(context, tasks);

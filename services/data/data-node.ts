@@ -3,9 +3,11 @@ import { DataServiceDefinition } from '#proto/internal/data.js';
 import { ReplicationServiceDefinition } from '#proto/internal/replication.js';
 import { ShardSnapshotServiceDefinition } from '#proto/internal/snapshots.js';
 import { clusterSettings } from '#shared/cluster/state.js';
+import type { MemoryPlan } from '#shared/runtime/memory-plan.js';
 import { recoveryBytesPerSecond } from '#shared/settings/data-settings.js';
 import type { DataContext, DataDependencies } from './context.js';
 import { createDataService } from './data-service.js';
+import { RequestCache } from './read/request-cache.js';
 import { Searcher } from './read/searcher.js';
 import { createReplicationService } from './replication/replication-service.js';
 import { Throttle } from './replication/throttle.js';
@@ -17,6 +19,8 @@ import { Pressure } from './write/pressure.js';
 
 /** A flush at a stop only saves the next start a replay, so it does not wait long for other copies. */
 const LAST_FLUSH_WAIT_MS = 200;
+/** A replica's writes have been accepted already, so it is the primaries that should refuse first. */
+const REPLICA_HEADROOM = 1.5;
 
 export interface DataNode {
   readonly pressure: { readonly primary: Pressure; readonly replica: Pressure };
@@ -27,13 +31,13 @@ export interface DataNode {
 export async function openDataNode(
   dependencies: DataDependencies,
   dataPath: string,
-  bufferBytes: number,
+  memory: Pick<MemoryPlan, 'indexBufferBytes' | 'requestCacheBytes' | 'writesBytes'>,
 ): Promise<DataNode> {
   const { runtime, transport, view, disk, store } = dependencies;
   const context: DataContext = {
     ...dependencies,
     holds: new FileHolds(store),
-    buffers: new BufferBudget(bufferBytes),
+    buffers: new BufferBudget(memory.indexBufferBytes),
     recoveryThrottle: new Throttle(runtime.clock, () => clusterSettings(view.state).get(recoveryBytesPerSecond)),
     engineOf: (shard) => shards.require(shard).activeEngine(),
   };
@@ -43,8 +47,11 @@ export async function openDataNode(
   const shards: Shards = new Shards(context, shardsPath);
   await shards.load();
 
-  const searcher = new Searcher(context, shards);
-  const pressure = { primary: new Pressure(), replica: new Pressure() };
+  const searcher = new Searcher(context, shards, new RequestCache(memory.requestCacheBytes));
+  const pressure = {
+    primary: new Pressure(memory.writesBytes),
+    replica: new Pressure(memory.writesBytes * REPLICA_HEADROOM),
+  };
   const unsubscribe = view.subscribe(() => {
     shards.apply(view.state);
     searcher.forgetClosedShards();

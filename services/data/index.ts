@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { NodeStats } from '#proto/v1/nodes.js';
+import { planMemory } from '#shared/runtime/memory-plan.js';
 import { dataSettings } from '#shared/settings/data-settings.js';
 import type { Settings } from '#shared/settings/setting.js';
 import type { DataDependencies } from './context.js';
@@ -7,7 +8,6 @@ import { openDataNode } from './data-node.js';
 import { BallastedSpace } from './store/disk-space.js';
 import { RocksStore } from './store/rocks-store.js';
 import { ThreadedWorkers } from './workers/threaded-workers.js';
-import { PRESSURE_BYTES_MAX } from './write/pressure.js';
 
 export interface DataOptions extends Pick<
   DataDependencies,
@@ -32,9 +32,10 @@ export async function startData({
   dataPath,
   settings,
 }: DataOptions): Promise<DataRole> {
-  const store = new RocksStore(runtime, join(dataPath, 'segments'));
+  const memory = planMemory(settings);
+  const store = new RocksStore(runtime, join(dataPath, 'segments'), memory.youngSegmentBytes);
   const space = new BallastedSpace(runtime, dataPath, settings.get(dataSettings.ballastBytes));
-  const workers = new ThreadedWorkers(runtime.log, store, settings);
+  const workers = new ThreadedWorkers(runtime.log, store, settings, memory);
   store.onDrop = (id) => workers.forgetFile(id);
   const closeStorage = async (): Promise<void> => {
     await workers.stop();
@@ -44,12 +45,12 @@ export async function startData({
   try {
     await space.start();
     const dependencies = { runtime, transport, view, disk, space, store, workers, repositories };
-    const { pressure, stop } = await openDataNode(dependencies, dataPath, settings.get(dataSettings.indexBufferBytes));
+    const { pressure, stop } = await openDataNode(dependencies, dataPath, memory);
     const stages = { coordinating: undefined, primary: pressure.primary.stats, replica: pressure.replica.stats };
     return {
       stats: () => ({
         threadPools: workers.stats(),
-        indexingPressure: structuredClone({ ...stages, limitBytes: PRESSURE_BYTES_MAX }),
+        indexingPressure: structuredClone({ ...stages, limitBytes: memory.writesBytes }),
       }),
       stop: () => stop().finally(closeStorage),
     };

@@ -1,7 +1,9 @@
 import type { ClusterView } from '#shared/cluster/cluster-view.js';
 import type { Transport } from '#shared/rpc/transport.js';
+import type { MemoryPlan } from '#shared/runtime/memory-plan.js';
 import type { Logger } from '#shared/runtime/runtime.js';
 import { connectBackend } from './backend.js';
+import { Admission } from './http/admission.js';
 import { RestServer } from './http/server.js';
 import { routes } from './routes/registry.js';
 
@@ -10,6 +12,7 @@ export interface GatewayOptions {
   /** Zero for any free port. */
   readonly port: number;
   readonly log: Logger;
+  readonly memory: MemoryPlan;
 }
 
 export interface Gateway {
@@ -23,8 +26,8 @@ export interface Gateway {
 }
 
 /** Binds the port. Serving is a second step, because the node's record, and so its view, needs the address. */
-export async function startGateway({ host, port, log }: GatewayOptions): Promise<Gateway> {
-  const server = new RestServer(routes, log);
+export async function startGateway({ host, port, log, memory }: GatewayOptions): Promise<Gateway> {
+  const server = new RestServer(routes, log, new Admission(memory));
   const bound = await server.listen(host, port);
   return {
     address: `${bound.family === 'IPv6' ? `[${bound.address}]` : bound.address}:${bound.port}`,

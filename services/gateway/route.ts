@@ -11,6 +11,8 @@ export type Method = 'GET' | 'HEAD' | 'POST' | 'PUT' | 'DELETE';
 export interface Route {
   /** Such as `GET /:index/_source/:id`. */
   readonly endpoints: readonly `${Method} /${string}`[];
+  /** The memory that the body will take beside its own bytes. By default it is weighed as JSON that is parsed whole. */
+  readonly weighBody?: (body: Buffer) => number;
   prepare(request: RestRequest): (backend: Backend, call: Call) => Promise<Reply>;
 }
 

@@ -1,5 +1,6 @@
 import { formatAddress } from '#shared/rpc/address.js';
 import { GrpcTransport } from '#shared/rpc/grpc/grpc-transport.js';
+import { planMemory } from '#shared/runtime/memory-plan.js';
 import type { Logger } from '#shared/runtime/runtime.js';
 import type { Settings } from '#shared/settings/setting.js';
 import type { Gateway } from '../gateway/index.js';
@@ -34,7 +35,7 @@ export async function openPorts(settings: Settings, log: Logger, teardown: Teard
 async function openHttpPort(settings: Settings, log: Logger, teardown: Teardown): Promise<HttpPort> {
   const { startGateway } = await import('../gateway/index.js');
   return bindPort(settings, 'http', async ({ bind, publishHost }) => {
-    const gateway = await startGateway({ ...bind, log });
+    const gateway = await startGateway({ ...bind, log, memory: planMemory(settings) });
     teardown.add(() => gateway.stop());
     const connections = new HttpConnections(gateway.port);
     teardown.add(() => connections.stop());

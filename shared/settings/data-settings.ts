@@ -2,10 +2,8 @@ import { bytesSetting, integerSetting } from './setting.js';
 
 /** Node settings of the data role. */
 export const dataSettings = {
-  pageCacheBytes: bytesSetting('indices.page_cache.size', '512mb'),
-  indexBufferBytes: bytesSetting('indices.memory.index_buffer_size', '96mb'),
   ballastBytes: bytesSetting('node.ballast.size', '32mb'),
-  /** Zero is one for each core, up to eight. */
+  /** Zero is as many as the node's cores and memory allow. */
   searchThreads: integerSetting('thread_pool.search.size', 0, 0, 16),
   writeThreads: integerSetting('thread_pool.write.size', 0, 0, 16),
 };

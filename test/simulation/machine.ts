@@ -18,7 +18,7 @@ import type { Scheduler } from './world/scheduler.js';
 import { ROOMY_DISK, SegmentFiles } from './world/storage.js';
 
 /** Small, so that full buffers force refreshes too. */
-const BUFFER_BYTES = 64 << 10;
+const MEMORY = { indexBufferBytes: 64 << 10, requestCacheBytes: 32 << 20, writesBytes: 512 << 20 };
 const SILENT = pino({ enabled: false });
 
 export interface World {
@@ -88,7 +88,7 @@ export class Machine {
           store: this.segmentFiles.storeOf(process),
           workers: this.segmentFiles.workersOf(process),
         };
-        await openDataNode({ ...parts, ...storage, view }, parts.dataPath, BUFFER_BYTES);
+        await openDataNode({ ...parts, ...storage, view }, parts.dataPath, MEMORY);
       }
       if (this.roles.includes('master')) {
         const coordination = await openCoordination({

@@ -1,5 +1,6 @@
 import { IngestServiceDefinition } from '#proto/internal/ingest.js';
-import type { BulkRequest, BulkResponse, WriteItem } from '#proto/v1/documents.js';
+import type { Failure } from '#proto/v1/common.js';
+import type { BulkRequest, BulkResponse } from '#proto/v1/documents.js';
 import type { IndexingPressure } from '#proto/v1/nodes.js';
 import { checkBlocks } from '#shared/cluster/blocks.js';
 import { serviceOfRole } from '#shared/cluster/role-service.js';
@@ -14,15 +15,12 @@ import { Bulk } from './bulk.js';
 import { faultUnlessAlias, resolveDatedNames } from './destination.js';
 import { IdGenerator } from './id-generator.js';
 import { runPipelines } from './pipelines.js';
-import { groupByShard, type ShardBatch } from './shard-batches.js';
+import { groupByShard, piecesOf, type ShardBatch, sizeOf } from './shard-batches.js';
 import { RETRY_MS_MAX, type WriteOptions, writeToShard } from './shard-write.js';
 import { resolveScripts } from './stored-scripts.js';
 import { faultOf } from './validate.js';
 
 const DEFAULT_TIMEOUT_MS = 60_000;
-const IN_FLIGHT_BYTES_MAX = 256 * 1024 * 1024;
-/** Roughly what an item and its result take besides the source. */
-const ITEM_OVERHEAD_BYTES = 300;
 
 export class BulkWriter {
   private readonly ids: IdGenerator;
@@ -33,7 +31,7 @@ export class BulkWriter {
 
   constructor(
     private readonly context: CoordinatorContext,
-    private readonly inFlightBytesMax = IN_FLIGHT_BYTES_MAX,
+    private readonly inFlightBytesMax: number,
   ) {
     this.ids = new IdGenerator(context.runtime.clock, context.runtime.random);
     this.ingest = serviceOfRole(IngestServiceDefinition, 'ingest', context.transport, context.view);
@@ -89,12 +87,17 @@ export class BulkWriter {
     return { tookMs: Math.floor(runtime.clock.elapsed() - startMs), items: bulk.results };
   }
 
+  /** What a shard makes of its documents is several times their size, so it gets a large batch piece by piece. */
   private async write(bulk: Bulk, batch: ShardBatch, options: WriteOptions): Promise<void> {
-    try {
-      bulk.settle(batch.slots, await writeToShard(this.context, batch, options));
-    } catch (error) {
-      const failure = toFailure(error);
-      for (const slot of batch.slots) bulk.fail(slot, failure);
+    let failure: Failure | undefined;
+    for (const piece of piecesOf(batch)) {
+      try {
+        if (failure === undefined) bulk.settle(piece.slots, await writeToShard(this.context, piece, options));
+      } catch (error) {
+        // The later pieces fail too, so that no write overtakes an earlier one to the same document.
+        failure = toFailure(error);
+      }
+      if (failure !== undefined) for (const slot of piece.slots) bulk.fail(slot, failure);
     }
   }
 }
@@ -102,8 +105,4 @@ export class BulkWriter {
 /** A negative timeout asks for none, and gets the longest there is. */
 function timeoutOf({ timeoutMs = DEFAULT_TIMEOUT_MS }: BulkRequest): number {
   return timeoutMs < 0 ? RETRY_MS_MAX : Math.min(timeoutMs, RETRY_MS_MAX);
-}
-
-function sizeOf({ source, update }: WriteItem): number {
-  return ITEM_OVERHEAD_BYTES + source.length + (update?.upsert?.length ?? 0) + (update?.script?.length ?? 0);
 }

@@ -9,6 +9,10 @@ import type { Bulk } from './bulk.js';
 import { type Destination, destinationOf } from './destination.js';
 import type { IdGenerator } from './id-generator.js';
 
+/** Roughly what an item and its result take besides the source. */
+const ITEM_OVERHEAD_BYTES = 300;
+const PIECE_BYTES = 8 << 20;
+
 /** The items of a bulk that go to one shard, in their order. */
 export interface ShardBatch {
   readonly shard: ShardId;
@@ -57,6 +61,31 @@ export function groupByShard(bulk: Bulk, state: ClusterState, ids: IdGenerator):
     batch.freshIds &&= given.id === undefined;
   });
   return batches;
+}
+
+export function sizeOf({ source, update }: WriteItem): number {
+  return ITEM_OVERHEAD_BYTES + source.length + (update?.upsert?.length ?? 0) + (update?.script?.length ?? 0);
+}
+
+/** Cuts a batch into consecutive ones. Only a single item makes one larger than `PIECE_BYTES`. */
+export function piecesOf(batch: ShardBatch): ShardBatch[] {
+  const { items, slots } = batch;
+  const starts = [0];
+  let bytes = 0;
+  for (let i = 0; i < items.length; i++) {
+    const size = sizeOf(items[i]);
+    if (bytes > 0 && bytes + size > PIECE_BYTES) {
+      starts.push(i);
+      bytes = 0;
+    }
+    bytes += size;
+  }
+  if (starts.length === 1) return [batch];
+  return starts.map((start, i) => ({
+    ...batch,
+    items: items.slice(start, starts[i + 1]),
+    slots: slots.slice(start, starts[i + 1]),
+  }));
 }
 
 function routeOf(state: ClusterState, name: string, shared: Map<IndexState, Route['batches']>): Route | Failure {

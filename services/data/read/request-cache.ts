@@ -4,7 +4,6 @@ import type { LocalShard } from '../shard/local-shard.js';
 import type { SearchInput } from '../workers/jobs/search.js';
 import type { ShardView } from './shard-view.js';
 
-const CACHE_BYTES_MAX = 32 << 20;
 /** Roughly what an entry, a hit or a ranked document takes beside its text. */
 const OBJECT_BYTES = 256;
 
@@ -23,17 +22,21 @@ interface Entry {
 /** The answers to recent searches of each shard's current snapshot. */
 export class RequestCache {
   private readonly shards = new Map<LocalShard, { readonly version: string; readonly keys: Set<string> }>();
-  private readonly entries = new LRUCache<string, Entry>({
-    maxSize: CACHE_BYTES_MAX,
-    maxEntrySize: CACHE_BYTES_MAX / 8,
-    sizeCalculation: ({ bytes }) => bytes,
-    dispose: ({ shard, bytes }, key, reason) => {
-      const { counts } = shard.context.activity;
-      counts.requestCacheBytes -= bytes;
-      if (reason === 'evict') counts.requestCacheEvictions++;
-      this.shards.get(shard)?.keys.delete(key);
-    },
-  });
+  private readonly entries: LRUCache<string, Entry>;
+
+  constructor(limitBytes: number) {
+    this.entries = new LRUCache({
+      maxSize: Math.max(1, limitBytes),
+      maxEntrySize: Math.max(1, Math.floor(limitBytes / 8)),
+      sizeCalculation: ({ bytes }) => bytes,
+      dispose: ({ shard, bytes }, key, reason) => {
+        const { counts } = shard.context.activity;
+        counts.requestCacheBytes -= bytes;
+        if (reason === 'evict') counts.requestCacheEvictions++;
+        this.shards.get(shard)?.keys.delete(key);
+      },
+    });
+  }
 
   /** Callers share what it returns, and must not change it. */
   async answer(

@@ -21,7 +21,7 @@ import type { QueryInput, SearchInput } from '../workers/jobs/search.js';
 import { unpackHits } from '../workers/packed-hits.js';
 import { HeldContexts, type ScrollProgress } from './held-contexts.js';
 import { contextMissing, OpenContexts } from './open-contexts.js';
-import { RequestCache } from './request-cache.js';
+import type { RequestCache } from './request-cache.js';
 import { currentView, type ShardView } from './shard-view.js';
 
 const FETCH_WAIT_MS = 60_000;
@@ -35,12 +35,12 @@ type FetchContext = Searched & { readonly input: SearchInput };
 /** Runs the phases of a search on this node's shards, and holds each snapshot from the query to the fetch. */
 export class Searcher {
   readonly held: HeldContexts;
-  readonly cache = new RequestCache();
   private readonly fetches: OpenContexts<FetchContext>;
 
   constructor(
     private readonly node: Pick<DataContext, 'runtime' | 'view'>,
     private readonly shards: Shards,
+    readonly cache: RequestCache,
   ) {
     this.held = new HeldContexts(node);
     this.fetches = new OpenContexts(node.runtime);

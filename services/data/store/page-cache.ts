@@ -2,7 +2,7 @@ import { createMemory } from '#shared/engine/kernels/kernels.js';
 import { WORKSPACE_BYTES } from '#shared/engine/kernels/workspace.js';
 import { PAGE_BYTES } from '#shared/engine/segment/file/pages.js';
 import { illegalArgument } from '#shared/errors/common.js';
-import { dataSettings } from '#shared/settings/data-settings.js';
+import { memorySettings } from '#shared/settings/memory-settings.js';
 import { type CacheLayout, FIRST_PIN, LOADED_SLOT, NO_SLOT } from './cache-layout.js';
 import type { SegmentFile, SegmentStore } from './segment-store.js';
 
@@ -43,7 +43,7 @@ export class PageCache {
     const totalBytes = origin + (this.slotCount + 1) * PAGE_BYTES;
     if (totalBytes > MEMORY_BYTES_MAX) {
       const limit = `${Math.floor((MEMORY_BYTES_MAX - origin) / 2 ** 20) - 1}mb`;
-      throw illegalArgument(`[${dataSettings.pageCacheBytes.key}] can be ${limit} at most, with ${threads} threads`);
+      throw illegalArgument(`[${memorySettings.pageCache.key}] can be ${limit} at most, with ${threads} threads`);
     }
     const memory = createMemory(totalBytes);
     const pinCount = 2 ** Math.floor(Math.log2(Math.min(PINS_MAX, Math.max(1, this.slotCount / threads / 4))));

@@ -4,9 +4,8 @@ import { Serial } from '#shared/runtime/serial.js';
 import { PageDatabase } from './page-database.js';
 import { LostFileError, type SegmentFile, type SegmentStore } from './segment-store.js';
 
-/** Most segments are merged away within seconds. Those that fit these bounds never reach the disk. */
+/** Most segments are merged away within seconds. Those that fit this and the store's own bound never reach the disk. */
 const YOUNG_FILE_BYTES_MAX = 16 << 20;
-const YOUNG_BYTES_MAX = 64 << 20;
 const RECLAIM_DELAY_MS = 100;
 const RECLAIM_RETRY_MS = 2000;
 
@@ -37,6 +36,7 @@ export class RocksStore implements SegmentStore {
   constructor(
     private readonly runtime: Runtime,
     path: string,
+    private readonly youngBytesMax: number,
   ) {
     this.database = new PageDatabase(path);
   }
@@ -62,7 +62,7 @@ export class RocksStore implements SegmentStore {
     draft.young.push(...pages);
     draft.youngBytes += run.length;
     this.youngBytes += run.length;
-    if (draft.youngBytes > YOUNG_FILE_BYTES_MAX || this.youngBytes > YOUNG_BYTES_MAX) await this.spill(id, draft);
+    if (draft.youngBytes > YOUNG_FILE_BYTES_MAX || this.youngBytes > this.youngBytesMax) await this.spill(id, draft);
   }
 
   async read(file: SegmentFile, firstPage: number, count: number): Promise<Uint8Array[]> {

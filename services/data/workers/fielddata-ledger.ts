@@ -1,7 +1,5 @@
 import { tooLarge } from '#shared/errors/common.js';
 
-const THREAD_BYTES_MAX = 512 << 20;
-
 /** The fielddata that one worker holds. The worker keeps one to refuse too much, and the main thread one to report it. */
 export class FielddataLedger {
   private readonly byFile = new Map<number, Map<string, number>>();
@@ -12,10 +10,10 @@ export class FielddataLedger {
     this.totalBytes += bytes;
   }
 
-  checkRoom(field: string, bytes: number): void {
+  checkRoom(field: string, bytes: number, limitBytes: number): void {
     const total = this.totalBytes + bytes;
-    if (total <= THREAD_BYTES_MAX) return;
-    const excess = `would be [${total}], which is larger than the limit of [${THREAD_BYTES_MAX}]`;
+    if (total <= limitBytes) return;
+    const excess = `would be [${total}], which is larger than the limit of [${limitBytes}]`;
     throw tooLarge(`[fielddata] Data too large, data for [${field}] ${excess}`);
   }
 

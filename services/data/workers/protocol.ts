@@ -11,6 +11,7 @@ export interface ThreadData {
   readonly layout: CacheLayout;
   readonly mailbox: Int32Array;
   readonly workspace: Pointer;
+  readonly fielddataBytes: number;
 }
 
 export interface JobMessage {

@@ -20,7 +20,7 @@ import type { JobMessage, News, ThreadData, WorkerMessage } from './protocol.js'
 const UNSTORED_RUNS_MAX = 8;
 
 const port = parentPort as MessagePort;
-const { layout, mailbox, workspace: workspaceStart } = workerData as ThreadData;
+const { layout, mailbox, workspace: workspaceStart, fielddataBytes } = workerData as ThreadData;
 const workspace = new Workspace(layout.memory, workspaceStart);
 const pages: CachedPages = new CachedPages(layout, mailbox, (file, page) =>
   send({ kind: 'miss', file, page, isScan: pages.isScan }),
@@ -63,7 +63,7 @@ function fielddataAccount(file: number): FielddataAccount {
   return {
     checkpoint,
     admit(field, bytes) {
-      fielddata.checkRoom(field, bytes);
+      fielddata.checkRoom(field, bytes, fielddataBytes);
       fielddata.add(file, field, bytes);
       send({ kind: 'fielddata', file, field, bytes });
     },

@@ -5,8 +5,9 @@ import { join } from 'node:path';
 import { pino } from 'pino';
 import { afterAll, beforeAll, expect, it, vi } from 'vitest';
 import { CancellationSource } from '#shared/rpc/cancellation.js';
+import { planMemory } from '#shared/runtime/memory-plan.js';
 import { systemClock, systemRandom } from '#shared/runtime/system.js';
-import { dataSettings } from '#shared/settings/data-settings.js';
+import { Settings } from '#shared/settings/setting.js';
 import { FileHolds } from '../shard/file-holds.js';
 import { SegmentSet } from '../shard/segment-set.js';
 import { RocksStore } from '../store/rocks-store.js';
@@ -18,9 +19,9 @@ let folder, store, workers;
 
 beforeAll(async () => {
   folder = await mkdtemp(join(tmpdir(), 'pleiad-workers-'));
-  store = new RocksStore({ clock: systemClock, random: systemRandom, log }, folder);
-  const settings = { get: (setting) => (setting === dataSettings.pageCacheBytes ? 1 << 20 : 1) };
-  workers = new ThreadedWorkers(log, store, settings);
+  store = new RocksStore({ clock: systemClock, random: systemRandom, log }, folder, 64 << 20);
+  const memory = { ...planMemory(Settings.EMPTY), pageCacheBytes: 1 << 20, threads: 1 };
+  workers = new ThreadedWorkers(log, store, Settings.EMPTY, memory);
 });
 afterAll(async () => {
   await workers.stop();

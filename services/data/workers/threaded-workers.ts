@@ -1,6 +1,6 @@
-import { availableParallelism } from 'node:os';
 import type { ThreadPoolStats } from '#proto/v1/nodes.js';
 import { WORKSPACE_BYTES } from '#shared/engine/kernels/workspace.js';
+import type { MemoryPlan } from '#shared/runtime/memory-plan.js';
 import type { Logger } from '#shared/runtime/runtime.js';
 import { type PoolSize, ThreadPool } from '#shared/runtime/thread-pool.js';
 import { dataSettings } from '#shared/settings/data-settings.js';
@@ -11,7 +11,6 @@ import type { JobInput, JobName, JobOutput } from './jobs.js';
 import { type Job, WorkerThread } from './worker-thread.js';
 import type { JobOptions, SegmentList, Workers } from './workers.js';
 
-const DEFAULT_THREADS_MAX = 8;
 const SEARCH_QUEUE_MAX = 10_000;
 
 type Pool = ThreadPool<Job, WorkerThread>;
@@ -42,11 +41,11 @@ export class ThreadedWorkers implements Workers {
   private readonly cache: PageCache;
   private readonly pools = new Map<string, Pool>();
 
-  constructor(log: Logger, store: SegmentStore, settings: Settings) {
-    const sizes = poolSizes(settings);
+  constructor(log: Logger, store: SegmentStore, settings: Settings, memory: MemoryPlan) {
+    const sizes = poolSizes(settings, memory.threads);
     const total = sizes.reduce((sum, { threads }) => sum + threads, 0);
-    this.cache = new PageCache(store, settings.get(dataSettings.pageCacheBytes), total);
-    const context = { log, store, cache: this.cache };
+    this.cache = new PageCache(store, memory.pageCacheBytes, total);
+    const context = { log, store, cache: this.cache, memory };
     let before = 0;
     for (const size of sizes) {
       const first = before;
@@ -94,11 +93,10 @@ export class ThreadedWorkers implements Workers {
   }
 }
 
-function poolSizes(settings: Settings): PoolSize[] {
-  const cores = Math.min(availableParallelism(), DEFAULT_THREADS_MAX);
-  const writers = settings.get(dataSettings.writeThreads) || cores;
+function poolSizes(settings: Settings, byDefault: number): PoolSize[] {
+  const writers = settings.get(dataSettings.writeThreads) || byDefault;
   return [
-    { name: 'search', threads: settings.get(dataSettings.searchThreads) || cores, queueMax: SEARCH_QUEUE_MAX },
+    { name: 'search', threads: settings.get(dataSettings.searchThreads) || byDefault, queueMax: SEARCH_QUEUE_MAX },
     { name: 'write', threads: writers, queueMax: Infinity },
     { name: 'refresh', threads: Math.ceil(writers / 2), queueMax: Infinity },
     { name: 'merge', threads: Math.ceil(writers / 2), queueMax: Infinity },

@@ -1,7 +1,9 @@
 import { createRequire } from 'node:module';
 import { Worker } from 'node:worker_threads';
 import type { Schema } from '#proto/internal/storage.js';
+import { shardNotAvailable, tooLarge } from '#shared/errors/common.js';
 import { fromFailure } from '#shared/errors/error.js';
+import type { MemoryPlan } from '#shared/runtime/memory-plan.js';
 import type { Logger } from '#shared/runtime/runtime.js';
 import type { ThreadEvents } from '#shared/runtime/thread-pool.js';
 import { Serial } from '#shared/runtime/serial.js';
@@ -28,6 +30,7 @@ export interface ThreadContext {
   readonly log: Logger;
   readonly store: SegmentStore;
   readonly cache: PageCache;
+  readonly memory: MemoryPlan;
 }
 
 /** The main thread's end of one worker: it hands over jobs, and serves their reads and writes. */
@@ -40,6 +43,7 @@ export class WorkerThread {
   private unsubscribe: (() => void) | undefined;
   /** Why the store let the current job down. The worker knows only that it did. */
   private storeError: unknown;
+  private causeOfDeath: Error | undefined;
   private readonly writes = new Serial();
 
   // What the worker has been sent, and what it has yet to hear.
@@ -54,15 +58,16 @@ export class WorkerThread {
     private readonly events: ThreadEvents,
   ) {
     this.mailbox = context.cache.openMailbox();
-    const workerData: ThreadData = { layout: context.cache.layout, mailbox: this.mailbox, workspace };
+    const { fielddataBytes, workerNurseryMb, workerHeapMb } = context.memory;
+    const workerData: ThreadData = { layout: context.cache.layout, mailbox: this.mailbox, workspace, fielddataBytes };
     const entry = createRequire(import.meta.url).resolve('#built/services/data/workers/thread.js');
-    this.worker = new Worker(entry, { workerData, execArgv: [], resourceLimits: { maxYoungGenerationSizeMb: 48 } });
+    const resourceLimits = { maxYoungGenerationSizeMb: workerNurseryMb, maxOldGenerationSizeMb: workerHeapMb };
+    this.worker = new Worker(entry, { workerData, execArgv: [], resourceLimits });
     this.worker.on('message', (message: WorkerMessage) => this.receive(message));
-    this.worker.on('error', (error) => context.log.error({ err: error }, 'a worker thread has died'));
+    this.worker.on('error', (error) => this.noteDeath(error));
     this.worker.on('exit', () => {
       context.cache.closeMailbox(this.mailbox);
-      this.job?.reject(new Error('the worker thread ended before its job did'));
-      this.job = undefined;
+      this.takeJob()?.reject(this.causeOfDeath ?? shardNotAvailable('the worker thread ended before its job did'));
       events.exited();
     });
   }
@@ -102,6 +107,22 @@ export class WorkerThread {
     Atomics.store(this.mailbox, cells.CANCELLED_JOB, this.jobId);
   }
 
+  private takeJob(): Job | undefined {
+    const { job } = this;
+    this.job = undefined;
+    this.unsubscribe?.();
+    return job;
+  }
+
+  private noteDeath(error: NodeJS.ErrnoException): void {
+    const { log, memory } = this.context;
+    log.error({ err: error, job: this.job?.name }, 'a worker thread has died, and will be replaced');
+    const isOutOfMemory = error.code === 'ERR_WORKER_OUT_OF_MEMORY';
+    this.causeOfDeath = isOutOfMemory
+      ? tooLarge(`the request needs more than [${memory.workerHeapMb}mb] of memory`)
+      : error;
+  }
+
   private nameSchema(schema: Schema): string | Schema {
     if (this.schemas.has(schema.key)) return schema.key;
     if (this.schemas.size === SCHEMAS_MAX) {
@@ -139,10 +160,9 @@ export class WorkerThread {
   }
 
   private finish(message: WorkerMessage): void {
-    const { job, storeError } = this;
+    const { storeError } = this;
+    const job = this.takeJob();
     if (job === undefined) return;
-    this.job = undefined;
-    this.unsubscribe?.();
     this.events.idle();
     if (storeError !== undefined) return job.reject(storeError);
     if (message.kind === 'done') return job.resolve(message.output);

@@ -1,7 +1,6 @@
 import type { WriteStageStats } from '#proto/v1/nodes.js';
 import { rejected } from '#shared/errors/common.js';
 
-export const PRESSURE_BYTES_MAX = 512 << 20;
 /** What a request takes in memory however small it is. */
 const REQUEST_BYTES = 4096;
 
@@ -10,9 +9,11 @@ export class Pressure {
   readonly stats: WriteStageStats = { currentBytes: 0, totalBytes: 0, rejections: 0 };
   private requests = 0;
 
+  constructor(private readonly limitBytes: number) {}
+
   async bear<Result>(bytes: number, write: () => Promise<Result>): Promise<Result> {
     const { stats } = this;
-    if (this.requests > 0 && stats.currentBytes + bytes + this.requests * REQUEST_BYTES > PRESSURE_BYTES_MAX) {
+    if (this.requests > 0 && stats.currentBytes + bytes + this.requests * REQUEST_BYTES > this.limitBytes) {
       stats.rejections++;
       throw rejected(`[${this.requests}] writes of [${stats.currentBytes}] bytes are under way on the node already`);
     }

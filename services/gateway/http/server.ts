@@ -1,4 +1,4 @@
-import type { ServerResponse } from 'node:http';
+import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import Fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest } from 'fastify';
 import { illegalArgument } from '#shared/errors/common.js';
@@ -7,6 +7,8 @@ import { CancellationSource } from '#shared/rpc/cancellation.js';
 import type { Logger } from '#shared/runtime/runtime.js';
 import type { Backend } from '../backend.js';
 import type { Method, Route } from '../route.js';
+import type { Admission, Claim } from './admission.js';
+import { weighJson } from './body-weight.js';
 import { hasBody, NO_BYTES, readBody } from './body.js';
 import { type PathParts, type Query, RequestParams } from './params.js';
 import { PLAIN, readPresentation, type Rendered, renderReply, renderThrown } from './presentation.js';
@@ -30,6 +32,7 @@ export class RestServer {
   constructor(
     routes: readonly Route[],
     private readonly log: Logger,
+    private readonly admission: Admission,
   ) {
     this.served = new Promise((resolve) => (this.settleServed = resolve));
     this.app = Fastify({
@@ -84,12 +87,13 @@ export class RestServer {
   private async answer(route: Route, { raw, params, query }: FastifyRequest, response: ServerResponse): Promise<void> {
     const cancellation = new CancellationSource();
     response.on('close', () => response.writableEnded || cancellation.cancel());
+    const claim = hasBody(raw) ? this.admission.open() : undefined;
     let presentation = PLAIN;
     let rendered: Rendered;
     try {
       const parameters = new RequestParams(params as PathParts, query as Query);
       presentation = readPresentation(parameters);
-      const request = new HttpRequest(raw, parameters, hasBody(raw) ? await readBody(raw) : NO_BYTES);
+      const request = new HttpRequest(raw, parameters, claim ? await admitBody(route, raw, claim) : NO_BYTES);
       const work = route.prepare(request);
       request.finish();
       const caller = { opaqueId: request.header('x-opaque-id'), authorization: raw.headers.authorization };
@@ -100,6 +104,7 @@ export class RestServer {
         this.log.error({ err: error, url: raw.url }, 'a request failed unexpectedly');
       rendered = renderThrown(error, presentation);
     }
+    claim?.release();
     if (this.isDraining) response.setHeader('Connection', 'close');
     send(response, rendered);
   }
@@ -123,6 +128,12 @@ export class RestServer {
     response.setHeader('Allow', allowed.join(','));
     send(response, renderReply({ status: 405, json }, PLAIN));
   }
+}
+
+async function admitBody({ weighBody = weighJson }: Route, message: IncomingMessage, claim: Claim): Promise<Buffer> {
+  const body = await readBody(message, claim);
+  claim.grow(weighBody(body));
+  return body;
 }
 
 /** The router lets `/:index` match `/`, but `DELETE /` names no index. */

@@ -1,5 +1,6 @@
 import { dataSettings } from '#shared/settings/data-settings.js';
 import { ingestSettings } from '#shared/settings/ingest-settings.js';
+import { memorySettings } from '#shared/settings/memory-settings.js';
 import { reindexSettings } from '#shared/settings/reindex-settings.js';
 import { securitySettings } from '#shared/settings/security-settings.js';
 import type { Setting } from '#shared/settings/setting.js';
@@ -8,6 +9,7 @@ import { nodeSettings } from './node-settings.js';
 const groups: Record<string, Setting<unknown>>[] = [
   nodeSettings,
   securitySettings,
+  memorySettings,
   dataSettings,
   ingestSettings,
   reindexSettings,

@@ -15,8 +15,6 @@ import {
 } from './protocol.js';
 import { Watchdog } from './watchdog.js';
 
-const HEAP_MB_MAX = 1024;
-
 export interface Job {
   readonly name: JobName;
   readonly input: unknown;
@@ -31,6 +29,7 @@ export interface ThreadContext {
   readonly log: Logger;
   readonly view: ClusterView;
   readonly searchMsMax: number;
+  readonly heapMb: number;
 }
 
 /** The main thread's end of one ingest worker. */
@@ -47,7 +46,7 @@ export class IngestThread {
   ) {
     this.watchdog = new Watchdog(context.searchMsMax);
     const entry = createRequire(import.meta.url).resolve('#built/services/ingest/workers/thread.js');
-    const resourceLimits = { maxYoungGenerationSizeMb: 16, maxOldGenerationSizeMb: HEAP_MB_MAX };
+    const resourceLimits = { maxYoungGenerationSizeMb: 16, maxOldGenerationSizeMb: context.heapMb };
     this.worker = new Worker(entry, { workerData: this.watchdog.cells, execArgv: [], resourceLimits });
     this.worker.on('message', (reply: JobReply) => this.finish(reply));
     this.worker.on('error', (error) => this.fail(error));
@@ -91,7 +90,7 @@ export class IngestThread {
       return job?.reject(error);
     }
     const { document } = this.watchdog;
-    const reason = `the pipeline needs more than [${HEAP_MB_MAX}mb] of memory`;
+    const reason = `the pipeline needs more than [${this.context.heapMb}mb] of memory`;
     if (document === NO_DOCUMENT) job?.reject(illegalArgument(reason));
     else job?.retry({ document, search: 0, reason });
   }

@@ -1,7 +1,7 @@
-import { availableParallelism } from 'node:os';
 import type { ThreadPoolStats } from '#proto/v1/nodes.js';
 import type { ClusterView } from '#shared/cluster/cluster-view.js';
 import { illegalArgument } from '#shared/errors/common.js';
+import { planMemory } from '#shared/runtime/memory-plan.js';
 import type { Logger } from '#shared/runtime/runtime.js';
 import { ThreadPool } from '#shared/runtime/thread-pool.js';
 import { ingestSettings } from '#shared/settings/ingest-settings.js';
@@ -9,7 +9,7 @@ import type { Settings } from '#shared/settings/setting.js';
 import { IngestThread, type Job } from './ingest-thread.js';
 import type { JobName, Jobs, Obstacle } from './protocol.js';
 
-const DEFAULT_THREADS_MAX = 8;
+const HEAP_MB_MAX = 1024;
 const QUEUE_MAX = 10_000;
 /** A document goes on to `on_failure` after a search was interrupted, but not this many times. */
 const INTERRUPTIONS_PER_DOCUMENT = 3;
@@ -18,8 +18,10 @@ export class IngestWorkers {
   private readonly pool: ThreadPool<Job, IngestThread>;
 
   constructor(log: Logger, settings: Settings, view: ClusterView) {
-    const threads = settings.get(ingestSettings.threads) || Math.min(availableParallelism(), DEFAULT_THREADS_MAX);
-    const context = { log, view, searchMsMax: settings.get(ingestSettings.searchMsMax) };
+    const memory = planMemory(settings);
+    const heapMb = Math.min(memory.workerHeapMb, HEAP_MB_MAX);
+    const threads = settings.get(ingestSettings.threads) || memory.threads;
+    const context = { log, view, heapMb, searchMsMax: settings.get(ingestSettings.searchMsMax) };
     const size = { name: 'ingest', threads, queueMax: QUEUE_MAX };
     this.pool = new ThreadPool(size, (_, events) => new IngestThread(context, events));
   }

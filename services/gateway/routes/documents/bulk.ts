@@ -1,5 +1,6 @@
 import { type BulkRequest, type BulkResponse, WriteItemResult } from '#proto/v1/documents.js';
 import { readSourceParams } from '../../dialect/source-params.js';
+import { weighBulk } from '../../http/body-weight.js';
 import { required } from '../../http/body.js';
 import type { Route } from '../../route.js';
 import { type BulkBody, parseBulkBody } from './bulk-body.js';
@@ -8,6 +9,7 @@ import { readWriteOptions } from './write-request.js';
 
 export const bulk: Route = {
   endpoints: ['POST /_bulk', 'PUT /_bulk', 'POST /:index/_bulk', 'PUT /:index/_bulk'],
+  weighBody: weighBulk,
   prepare(request) {
     const { params } = request;
     const options = readWriteOptions(params);
