@@ -6,6 +6,7 @@ import { IndexServiceDefinition } from '#proto/v1/indices.js';
 import { RemoteServiceDefinition } from '#proto/v1/remotes.js';
 import { ReindexServiceDefinition } from '#proto/v1/reindex.js';
 import { PipelineServiceDefinition } from '#proto/v1/pipelines.js';
+import { LifecycleServiceDefinition } from '#proto/v1/lifecycle.js';
 import { ScriptServiceDefinition } from '#proto/v1/scripts.js';
 import { SearchServiceDefinition } from '#proto/v1/search.js';
 import { SnapshotServiceDefinition } from '#proto/v1/snapshots.js';
@@ -23,6 +24,7 @@ export interface Backend {
   readonly search: Service<typeof SearchServiceDefinition>;
   readonly reindex: Service<typeof ReindexServiceDefinition>;
   readonly tasks: Service<typeof TaskServiceDefinition>;
+  readonly lifecycle: Service<typeof LifecycleServiceDefinition>;
   readonly indices: Service<typeof IndexServiceDefinition>;
   readonly remotes: Service<typeof RemoteServiceDefinition>;
   readonly templates: Service<typeof TemplateServiceDefinition>;
@@ -41,6 +43,7 @@ export function connectBackend(transport: Transport, view: ClusterView): Backend
     search: serviceOfRole(SearchServiceDefinition, 'coordinator', transport, view),
     reindex: serviceOfRole(ReindexServiceDefinition, 'coordinator', transport, view),
     tasks: serviceOfRole(TaskServiceDefinition, 'coordinator', transport, view),
+    lifecycle: serviceOfRole(LifecycleServiceDefinition, 'coordinator', transport, view),
     indices: serviceOfRole(IndexServiceDefinition, 'coordinator', transport, view),
     remotes: serviceOfRole(RemoteServiceDefinition, 'coordinator', transport, view),
     templates: serviceOfRole(TemplateServiceDefinition, 'coordinator', transport, view),

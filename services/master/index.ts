@@ -9,6 +9,7 @@ import type { Facts } from './allocation/facts.js';
 import { nodeLeft, reroute } from './allocation/reroute.js';
 import type { MasterContext } from './context.js';
 import type { Leadership, Placement } from './coordination/leadership.js';
+import { LifecycleRunner } from './lifecycle/runner.js';
 import { createMasterService } from './master-service.js';
 import { createShardStateService } from './shard-state-service.js';
 import { JobRunner } from './snapshots/job-runner.js';
@@ -46,6 +47,7 @@ export function startMaster({ runtime, transport, view, repositories, coordinate
   const monitor = new DiskMonitor(context);
   let watchers: Watcher[] = [stores, monitor, new RetryScheduler(context)];
   watchers.push(new JobRunner({ ...context, repositories }));
+  let watchers: Watcher[] = [stores, monitor, new RetryScheduler(context), new LifecycleRunner(context)];
   leadership.subscribe(() => {
     const { state } = leadership;
     for (const watcher of watchers) {

@@ -6,6 +6,7 @@ import { commit, commitIndices, leadingState } from './commit.js';
 import type { MasterContext } from './context.js';
 import { serveIndexCreation } from './index-creation.js';
 import { updateAliases } from './metadata/alias-actions.js';
+import { lifecycleRequests } from './lifecycle/requests.js';
 import { echoSettings, putClusterSettings } from './metadata/cluster-settings.js';
 import { deleteDataStreams } from './metadata/data-streams.js';
 import { deleteIndices } from './metadata/delete-index.js';
@@ -87,6 +88,8 @@ export function createMasterService(
       }));
       return { tasks };
     },
+
+    ...lifecycleRequests(context),
 
     reroute: (request) => serveReroute(context, stores, request),
 

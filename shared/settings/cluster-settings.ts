@@ -2,6 +2,7 @@ import { illegalArgument } from '../errors/common.js';
 import { allocationSettings } from './allocation-settings.js';
 import { recoveryBytesPerSecond } from './data-settings.js';
 import { diskSettings } from './disk-settings.js';
+import { lifecycleClusterSettings } from './lifecycle-settings.js';
 import { SettingsRegistry } from './registry.js';
 import { remoteSettings } from './remote-settings.js';
 import { searchSettings } from './search-settings.js';
@@ -39,6 +40,7 @@ export const clusterSettingsRegistry = new SettingsRegistry({
     ...Object.values(actionSettings),
     ...Object.values(clusterBlockSettings),
     ...Object.values(limitSettings),
+    ...Object.values(lifecycleClusterSettings),
     ...Object.values(searchSettings),
     ...Object.values(allocationSettings),
     ...Object.values(diskSettings),

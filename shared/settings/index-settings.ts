@@ -12,6 +12,7 @@ import {
   textSetting,
 } from './setting.js';
 import { ALLOCATION_MODES, nodeFilterSetting, REBALANCE_MODES } from './allocation-settings.js';
+import { lifecycleSettings } from './lifecycle-settings.js';
 import { shardSettings } from './shard-settings.js';
 
 export const SHARDS_MAX = 1024;
@@ -76,6 +77,7 @@ export const indexSettingsRegistry = new SettingsRegistry({
     ...Object.values(blockSettings),
     ...Object.values(pipelineSettings),
     ...Object.values(indexAllocationSettings),
+    ...Object.values(lifecycleSettings),
     ...Object.values(shardSettings),
     ...Object.values(mappingSettings),
     ...Object.values(analysisLimits),

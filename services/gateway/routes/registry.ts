@@ -12,6 +12,9 @@ import { updateDocument } from './documents/update.js';
 import { info } from './info.js';
 import { pipelineRoutes } from './ingest/pipelines.js';
 import { simulatePipeline } from './ingest/simulate.js';
+import { explainLifecycle } from './lifecycle/explain.js';
+import { lifecycleOperationRoutes } from './lifecycle/operation.js';
+import { policyRoutes } from './lifecycle/policies.js';
 import { rankEval } from './rank-eval/rank-eval.js';
 import { deleteByQuery, updateByQuery } from './reindex/by-query.js';
 import { reindex } from './reindex/reindex.js';
@@ -57,6 +60,9 @@ export const routes: readonly Route[] = [
   searchTemplate,
   multiSearchTemplate,
   renderSearchTemplate,
+  ...policyRoutes,
+  ...lifecycleOperationRoutes,
+  explainLifecycle,
   putScript,
   getScript,
   deleteScript,

@@ -1,0 +1,9 @@
+import type { Action } from '../action.js';
+import { allocate } from './allocate.js';
+import { deleteIndex } from './delete.js';
+import { forceMerge } from './force-merge.js';
+import { readOnly } from './read-only.js';
+import { setPriority } from './set-priority.js';
+
+/** Within a phase, actions run in this order. Progress is stored by the names of actions and steps, so those stay. */
+export const actions: readonly Action[] = [setPriority, readOnly, allocate, forceMerge, deleteIndex];
