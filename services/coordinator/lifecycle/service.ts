@@ -3,7 +3,9 @@ import type { IndexLifecycle, LifecycleServiceDefinition, PolicyDescription } fr
 import { dataStreamOf } from '#shared/cluster/index-groups.js';
 import { resolveIndices } from '#shared/cluster/index-names.js';
 import { agedFromMs, createdAtMs, indicesWithPolicy, policyNameOf, policyNotFound } from '#shared/cluster/lifecycle.js';
+import { layersOf, settingsOf } from '#shared/cluster/templates.js';
 import type { Service } from '#shared/rpc/service.js';
+import { lifecycleSettings } from '#shared/settings/lifecycle-settings.js';
 import { commit, freshState } from '../cluster/leader.js';
 import type { CoordinatorContext } from '../context.js';
 
@@ -36,7 +38,10 @@ function describePolicy(state: ClusterState, name: string): PolicyDescription {
   if (policy === undefined) throw policyNotFound(name);
   const indices = indicesWithPolicy(state, name).map((index) => index.name);
   const dataStreams = new Set(indices.flatMap((index) => dataStreamOf(state, index)?.name ?? []));
-  return { name, policy, indices, dataStreams: [...dataStreams], indexTemplates: [] };
+  const indexTemplates = [...state.indexTemplates]
+    .filter(([, template]) => settingsOf(layersOf(state, template)).get(lifecycleSettings.policy) === name)
+    .map(([templateName]) => templateName);
+  return { name, policy, indices, dataStreams: [...dataStreams], indexTemplates };
 }
 
 function explainIndex(state: ClusterState, index: IndexState, nowMs: number): IndexLifecycle {

@@ -45,7 +45,7 @@ export interface Done {
   /** Where to go on, if not with the next step. */
   readonly jump?: 'start_of_action' | 'next_action';
   /** What later steps need to know. */
-  readonly noted?: Partial<Pick<LifecycleProgress, 'agedFromMs' | 'shrinkShards' | 'shrinkSettingsVersion'>>;
+  readonly noted?: Partial<Pick<LifecycleProgress, 'agedFromMs' | 'shrinkShards' | 'shrinkOperations'>>;
 }
 
 export interface Outcome extends Done {

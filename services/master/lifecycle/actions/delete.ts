@@ -1,3 +1,4 @@
+import type { ClusterState, IndexState } from '#proto/internal/state.js';
 import { IndexSelector } from '#proto/v1/common.js';
 import { deleteIndices } from '../../metadata/delete-index.js';
 import type { Action, Outcome, Subject } from '../action.js';
@@ -16,5 +17,9 @@ export const deleteIndex: Action = {
 function remove(subject: Subject): Outcome {
   const waiting = stillWrittenTo(subject);
   if (waiting) return { waiting };
-  return { state: deleteIndices(subject.state, IndexSelector.create({ expressions: [subject.index.name] })) };
+  return { state: withoutIndex(subject.state, subject.index) };
+}
+
+export function withoutIndex(state: ClusterState, { name }: IndexState): ClusterState {
+  return deleteIndices(state, IndexSelector.create({ expressions: [name] }));
 }
