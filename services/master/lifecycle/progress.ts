@@ -78,7 +78,11 @@ function followPolicy(subject: Managed): LifecycleProgress {
 }
 
 function adopt({ index, progress, policy }: Managed, definition: LifecyclePhase | undefined): LifecycleProgress {
-  const source = { policy: policyNameOf(index), policyVersion: policy.version, policyModifiedAtMs: policy.modifiedAtMs };
+  const source = {
+    policy: policyNameOf(index),
+    policyVersion: policy.version,
+    policyModifiedAtMs: policy.modifiedAtMs,
+  };
   return { ...progress, ...source, definition };
 }
 
@@ -109,7 +113,14 @@ function stepAfter(progress: LifecycleProgress, { jump }: Outcome): PlannedStep 
 function moveTo(progress: LifecycleProgress, planned: PlannedStep | undefined, nowMs: number): LifecycleProgress {
   const action = planned?.action ?? '';
   const actionAtMs = action === progress.action ? progress.actionAtMs : nowMs;
-  return { ...waitingFor(progress, ''), action, actionAtMs, step: planned?.step.name ?? '', stepAtMs: nowMs, retries: 0 };
+  return {
+    ...waitingFor(progress, ''),
+    action,
+    actionAtMs,
+    step: planned?.step.name ?? '',
+    stepAtMs: nowMs,
+    retries: 0,
+  };
 }
 
 function waitingFor(progress: LifecycleProgress, waiting: string): LifecycleProgress {

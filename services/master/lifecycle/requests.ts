@@ -84,7 +84,8 @@ function unmanage(index: IndexState): IndexState {
 }
 
 function retry(index: IndexState): IndexState {
-  if (index.lifecycle?.failure !== undefined) return { ...index, lifecycle: { ...index.lifecycle, failure: undefined } };
+  if (index.lifecycle?.failure !== undefined)
+    return { ...index, lifecycle: { ...index.lifecycle, failure: undefined } };
   throw illegalArgument(
     `cannot retry an action for an index [${index.name}] that has not encountered an error when running a Lifecycle Policy`,
   );

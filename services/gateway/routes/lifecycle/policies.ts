@@ -58,7 +58,7 @@ function readPolicy(json: JsonObject): LifecyclePolicy {
   });
 }
 
-function readPhase(name: string, json: Json): LifecyclePhase {
+function readPhase(name: string, json: Json | undefined): LifecyclePhase {
   const phase = new ObjectReader(name, json);
   const minAge = phase.string('min_age') ?? '';
   const actions = Object.entries(phase.object('actions') ?? {});

@@ -48,9 +48,7 @@ export function replaceSource(allowsWrites: boolean): Step {
       if (target === undefined || obstacle(subject) || !indexSettings(index).get(blockSettings.write)) {
         return START_AGAIN;
       }
-      const heir = inherit(target, index, allowsWrites);
-      const swapped = withIndex(withoutIndex(inDataStream(state, index, heir), index), heir);
-      return { state: swapped, successor: heir.name };
+      return { state: swap(state, index, inherit(target, index, allowsWrites)), successor: target.name };
     },
   };
 }
@@ -69,21 +67,24 @@ function leastActiveCopies({ shards }: IndexState): number {
   return Math.min(...shards.map(({ copies }) => copies.filter(isActive).length));
 }
 
-/** It takes the source's aliases, and the source's name as one more. */
 function inherit(target: IndexState, source: IndexState, allowsWrites: boolean): IndexState {
   const settings = new Map(valuesOf(source, [hiddenSetting, ...Object.values(lifecycleSettings)]));
   if (allowsWrites) settings.set(blockSettings.write.key, null);
-  const isHidden = indexSettings(source).get(hiddenSetting) || undefined;
-  const aliases = new Map(source.aliases).set(source.name, Alias.create({ isHidden }));
-  return { ...withSettings(target, settings), aliases, rollovers: source.rollovers };
+  return { ...withSettings(target, settings), rollovers: source.rollovers };
 }
 
-function inDataStream(state: ClusterState, source: IndexState, heir: IndexState): ClusterState {
-  const name = dataStreamOf(state, source.name)?.name ?? '';
-  const stream = state.dataStreams.get(name);
-  if (stream === undefined) return state;
-  const indices = stream.indices.map((each) => (each === source.name ? heir.name : each));
-  return { ...state, dataStreams: new Map(state.dataStreams).set(name, { ...stream, indices }) };
+/** The heir takes the source's place in its data stream; or else the source's aliases, and its name as one more. */
+function swap(state: ClusterState, source: IndexState, heir: IndexState): ClusterState {
+  const streamName = dataStreamOf(state, source.name)?.name ?? '';
+  const stream = state.dataStreams.get(streamName);
+  if (stream === undefined) {
+    const isHidden = indexSettings(source).get(hiddenSetting) || undefined;
+    const aliases = new Map(source.aliases).set(source.name, Alias.create({ isHidden }));
+    return withIndex(withoutIndex(state, source), { ...heir, aliases });
+  }
+  const indices = stream.indices.map((name) => (name === source.name ? heir.name : name));
+  const dataStreams = new Map(state.dataStreams).set(streamName, { ...stream, indices });
+  return withIndex(withoutIndex({ ...state, dataStreams }, source), heir);
 }
 
 /** Part of the uuid keeps it apart from what became of an earlier index of the same name. */
