@@ -1,13 +1,13 @@
 import type { IndexState } from '#proto/internal/state.js';
 import { IndexSelector } from '#proto/v1/common.js';
 import { type RolloverRequest, RolloverResponse } from '#proto/v1/indices.js';
+import { type Condition, type Growth, isDue, readConditions } from '#shared/cluster/rollover-conditions.js';
 import { writeIndexToRoll } from '#shared/cluster/rollover-target.js';
 import { indexSettings } from '#shared/cluster/state.js';
 import { identitySettings, parseActiveShards } from '#shared/settings/index-settings.js';
 import { askLeader, freshState } from '../cluster/leader.js';
 import type { CoordinatorContext } from '../context.js';
 import { awaitShards } from './create.js';
-import { type Condition, type Growth, isDue, readConditions } from './rollover-conditions.js';
 import { gatherStats } from './stats.js';
 
 /** Checks the conditions on the write index. The leader then replaces that index, unless another request has. */

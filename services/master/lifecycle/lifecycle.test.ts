@@ -73,6 +73,8 @@ it.each([
   [{ cold: { searchable_snapshot: {} } }, 'action [searchable_snapshot] is not supported'],
   [{ hot: { delete: {} } }, 'invalid action [delete] defined in phase [hot]'],
   [{ hot: { readonly: {} } }, 'needs a [rollover]'],
+  [{ hot: { rollover: {} } }, 'at least one max_* condition'],
+  [{ hot: { rollover: { max_weight: 1 } } }, 'unknown rollover condition'],
   [{ warm: { min_age: '2d' }, delete: { min_age: '1d' } }, '[min_age] of phase [delete]'],
   [{ warm: { min_age: '-1' } }, '[min_age] of phase [warm]'],
   [{ warm: { min_age: 'soon' } }, 'unit is missing'],

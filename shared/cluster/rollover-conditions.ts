@@ -1,6 +1,6 @@
 import type { ShardStats } from '#proto/v1/shards.js';
-import { illegalArgument, validationFailed } from '#shared/errors/common.js';
-import { parseBytes, parseDurationMs } from '#shared/settings/units.js';
+import { illegalArgument, validationFailed } from '../errors/common.js';
+import { parseBytes, parseDurationMs } from '../settings/units.js';
 
 /** What conditions are checked against. */
 export interface Growth {
