@@ -45,9 +45,13 @@ export function startMaster({ runtime, transport, view, repositories, coordinate
   const context: MasterContext = { runtime, transport, view, leadership, facts };
   const stores = new StoreFinder(context);
   const monitor = new DiskMonitor(context);
-  let watchers: Watcher[] = [stores, monitor, new RetryScheduler(context)];
-  watchers.push(new JobRunner({ ...context, repositories }));
-  let watchers: Watcher[] = [stores, monitor, new RetryScheduler(context), new LifecycleRunner(context)];
+  let watchers: Watcher[] = [
+    stores,
+    monitor,
+    new RetryScheduler(context),
+    new JobRunner({ ...context, repositories }),
+    new LifecycleRunner(context),
+  ];
   leadership.subscribe(() => {
     const { state } = leadership;
     for (const watcher of watchers) {

@@ -21,7 +21,8 @@ afterAll(() => cluster?.dispose());
 
 const ok = (method, path, body?) => cluster.http.ok(method, path, body);
 const refusal = async (method, path, body?) => (await cluster.http.request(method, path, body)).body.error?.reason;
-const pollEvery = (time) => ok('PUT', '/_cluster/settings', { persistent: { 'indices.lifecycle.poll_interval': time } });
+const pollEvery = (time) =>
+  ok('PUT', '/_cluster/settings', { persistent: { 'indices.lifecycle.poll_interval': time } });
 const putPolicy = (name, phases) => ok('PUT', `/_ilm/policy/${name}`, { policy: { phases } });
 const explain = async (index) => Object.values((await ok('GET', `/${index}/_ilm/explain`)).indices);
 const expectAt = (index, position) => eventually(async () => expect(await explain(index)).toMatchObject([position]));
@@ -43,7 +44,11 @@ it('keeps policies, says what uses them, and lets go of an index', async () => {
   await ok('PUT', '/kept/_settings', { 'lifecycle.name': 'month' });
   await ok('PUT', '/_ilm/policy/month', { policy });
   await ok('PUT', '/_ilm/policy/month', { policy });
-  expect((await ok('GET', '/_ilm/policy')).month).toMatchObject({ version: 2, policy, in_use_by: { indices: ['kept'] } });
+  expect((await ok('GET', '/_ilm/policy')).month).toMatchObject({
+    version: 2,
+    policy,
+    in_use_by: { indices: ['kept'] },
+  });
   await expectAt('kept', { managed: true, policy: 'month', phase: 'new', step: 'complete' });
   expect(await refusal('DELETE', '/_ilm/policy/month')).toContain('in use by one or more indices: [kept]');
   expect(await refusal('POST', '/kept/_ilm/retry')).toContain('has not encountered an error');

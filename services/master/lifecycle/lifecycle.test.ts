@@ -27,7 +27,7 @@ class PolicyCluster extends ModelCluster {
 
   /** Takes steps, but completes no recovery, until none is due or one has failed. */
   async run() {
-    for (let before; before !== this.state; ) {
+    for (let before; before !== this.state;) {
       before = this.state;
       for (const name of before.indices.keys()) await this.step(name);
     }
@@ -44,7 +44,10 @@ class PolicyCluster extends ModelCluster {
     const step = currentStep(subject.progress);
     try {
       if (!step?.perform) return this.commit(advance(subject));
-      const done = await step.perform(subject, { refresh: async () => {}, stats: async () => this.stats(subject.index) });
+      const done = await step.perform(subject, {
+        refresh: async () => {},
+        stats: async () => this.stats(subject.index),
+      });
       if (done) this.commit(conclude(subject, done));
     } catch (error) {
       this.commit(fail(subject, error));
@@ -53,7 +56,13 @@ class PolicyCluster extends ModelCluster {
 
   stats({ uuid: indexUuid, shards }) {
     const seqNo = this.operations - 1;
-    const report = { indexUuid, primary: true, maxSeqNo: seqNo, localCheckpoint: seqNo, segments: [{ sizeBytes: 100 }] };
+    const report = {
+      indexUuid,
+      primary: true,
+      maxSeqNo: seqNo,
+      localCheckpoint: seqNo,
+      segments: [{ sizeBytes: 100 }],
+    };
     return { shards: shards.map((_, shard) => ShardStats.create({ ...report, shard })) };
   }
 

@@ -12,6 +12,7 @@ const GLOBAL_PARTS = [
   'indexTemplates',
   'componentTemplates',
   'legacyTemplates',
+  'lifecyclePolicies',
 ] as const satisfies (keyof ClusterState)[];
 
 export function globalStateOf(state: ClusterState): Partial<ClusterState> {

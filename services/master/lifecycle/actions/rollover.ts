@@ -67,7 +67,8 @@ function takesWrites(subject: Subject): boolean {
 }
 
 function misconfiguration({ index }: Subject, alias: string, isWriteIndex: boolean): string {
-  if (isWriteIndex) return `index [${index.name}] has [${indexingComplete.key}], but still takes the writes of [${alias}]`;
+  if (isWriteIndex)
+    return `index [${index.name}] has [${indexingComplete.key}], but still takes the writes of [${alias}]`;
   if (alias === '') return `setting [${rolloverAlias.key}] for index [${index.name}] is empty or not defined`;
   if (!index.aliases.has(alias)) return `${rolloverAlias.key} [${alias}] does not point to index [${index.name}]`;
   return `index [${index.name}] is not the write index for alias [${alias}]`;
