@@ -63,11 +63,7 @@ export function readLegacyTemplate(json: JsonObject, defaultOrder = 0): LegacyTe
 
 export function readContent(body: ObjectReader): TemplateContent {
   const mappings = body.object('mappings');
-  if (mappings?._doc !== undefined) {
-    const cause = illegalArgument('The mapping definition cannot be nested under a type');
-    const reason = `[${body.name}] failed to parse field [mappings]: it cannot be nested under a type [_doc]`;
-    throw new PleiadError(400, 'x_content_parse_exception', reason, { cause });
-  }
+  if (mappings?._doc !== undefined) throw illegalArgument('The mapping definition cannot be nested under a type');
   return {
     settings: encode(body.object('settings')),
     mappings: encode(mappings),

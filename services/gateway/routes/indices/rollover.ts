@@ -1,4 +1,7 @@
+import type { TemplateContent } from '#proto/v1/templates.js';
+import { PleiadError } from '#shared/errors/error.js';
 import type { JsonObject } from '#shared/json/json.js';
+import type { ObjectReader } from '#shared/json/object-reader.js';
 import { parseBytes, parseDurationMs } from '#shared/settings/units.js';
 import { readChangeTimeouts } from '../../dialect/leader-params.js';
 import { readContent, readWhole } from '../../dialect/templates.js';
@@ -12,7 +15,7 @@ export const rollover: Route = {
     const request = {
       ...readWhole('rollover', restRequest.json() ?? {}, (body) => ({
         conditions: readConditions(body.object('conditions') ?? {}),
-        ...readContent(body),
+        ...readNewIndex(body),
       })),
       target: params.path('index'),
       newIndex: params.string('new_index'),
@@ -39,6 +42,16 @@ export const rollover: Route = {
     };
   },
 };
+
+/** Clients expect what is wrong with it as the cause of a parse error. */
+function readNewIndex(body: ObjectReader): TemplateContent {
+  try {
+    return readContent(body);
+  } catch (cause) {
+    if (!(cause instanceof PleiadError)) throw cause;
+    throw new PleiadError(400, 'x_content_parse_exception', `[rollover] failed to parse: ${cause.message}`, { cause });
+  }
+}
 
 function readConditions(json: JsonObject): Map<string, string> {
   return readWhole('conditions', json, (conditions) => {
