@@ -2,6 +2,7 @@
 import type { ClusterState } from '#proto/internal/state.js';
 import { Action, type Condition, VersionType, type WriteItem } from '#proto/v1/documents.js';
 import { ByQueryOptions, Destination, type ReindexRequest } from '#proto/v1/reindex.js';
+import { resolveDateMath } from '#shared/cluster/date-math-names.js';
 import { isNameTaken, writeIndexOf } from '#shared/cluster/index-groups.js';
 import { resolveIndices } from '#shared/cluster/index-names.js';
 import { validationFailed } from '#shared/errors/common.js';
@@ -12,13 +13,16 @@ import type { CoordinatorContext } from '../context.js';
 import { checkAutoCreate } from '../write/auto-create.js';
 import { brokenRules, countSlices, namesOf, optionProblems, readBody } from './check-options.js';
 import type { Found, Job } from './job.js';
-import { localSource } from './local-source.js';
+import { localOptions, localSource } from './local-source.js';
 import { checkAllowed } from './remote/allowlist.js';
 import { remoteSource } from './remote/remote-source.js';
 import { type Transformed, transformOf } from './transform.js';
 
 export function planCopy(context: CoordinatorContext, request: ReindexRequest): Job {
-  const { options = ByQueryOptions.create(), destination = Destination.create(), script, remote } = request;
+  const { script, remote } = request;
+  const options = remote ? (request.options ?? ByQueryOptions.create()) : localOptions(context, request.options);
+  const index = resolveDateMath(request.destination?.index ?? '', context.runtime.clock.now());
+  const destination = Destination.create({ ...request.destination, index });
   const { state } = context.view;
   const host = remote && parseRemoteHost(remote.host);
   const body = readBody(options);

@@ -1,18 +1,19 @@
 // Update and delete by query. Each write holds only if its document is still as the search saw it.
 import { Action, VersionType, type WriteItem } from '#proto/v1/documents.js';
-import { ByQueryOptions, type DeleteByQueryRequest, type UpdateByQueryRequest } from '#proto/v1/reindex.js';
+import type { DeleteByQueryRequest, UpdateByQueryRequest } from '#proto/v1/reindex.js';
 import { illegalArgument, validationFailed } from '#shared/errors/common.js';
 import type { CoordinatorContext } from '../context.js';
 import { countSlices, namesOf, optionProblems, readBody } from './check-options.js';
 import type { Found, Job } from './job.js';
-import { localSource } from './local-source.js';
+import { localOptions, localSource } from './local-source.js';
 import { type Transformed, transformOf } from './transform.js';
 
 const NO_SOURCE = Buffer.alloc(0);
 const FIXED_MEMBERS = ['index', 'id', 'routing', 'version'] as const;
 
 export function planUpdate(context: CoordinatorContext, request: UpdateByQueryRequest): Job {
-  const { options = ByQueryOptions.create(), script, pipeline } = request;
+  const { script, pipeline } = request;
+  const options = localOptions(context, request.options);
   const body = readBody(options);
   const problems = optionProblems(options, body);
   if (body._source === false) problems.push('_source:false is not supported in this context');
@@ -41,7 +42,7 @@ export function planUpdate(context: CoordinatorContext, request: UpdateByQueryRe
 }
 
 export function planDelete(context: CoordinatorContext, request: DeleteByQueryRequest): Job {
-  const { options = ByQueryOptions.create() } = request;
+  const options = localOptions(context, request.options);
   const body = readBody(options);
   const problems = optionProblems(options, body);
   if (!body.query) problems.push('query is missing');

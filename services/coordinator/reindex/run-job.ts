@@ -3,7 +3,7 @@ import { IndexServiceDefinition } from '#proto/v1/indices.js';
 import type { ByQueryResult, ByQueryStatus } from '#proto/v1/reindex.js';
 import type { CoordinatorContext } from '../context.js';
 import { ownService } from '../own-service.js';
-import type { Progress, RunningTask } from '../tasks/running-task.js';
+import type { Progress, RunningTask, TaskKind } from '../tasks/running-task.js';
 import type { TaskRegistry } from '../tasks/task-registry.js';
 import type { Job } from './job.js';
 import { type Share, SliceWorker } from './slice-worker.js';
@@ -30,7 +30,7 @@ export async function runJob(
   const runs = sharesOf(job).map((share) =>
     job.slices === 1
       ? work(share, task)
-      : registry.run(task.kind, undefined as never, task.call, (child) => work(share, child)),
+      : registry.run(task.kind as TaskKind<unknown>, undefined, task.call, (child) => work(share, child)),
   );
   const progress = (task.progress ??= progressOfAll(workers, task, job.options.requestsPerSecond ?? Infinity));
   const endings = await Promise.allSettled(runs);

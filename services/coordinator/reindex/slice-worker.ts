@@ -12,6 +12,7 @@ import { Retries } from './retries.js';
 import { Throttle } from './throttle.js';
 
 const DEFAULT_KEEP_ALIVE_MS = 300_000;
+const CLOSE_TIMEOUT_MS = 2000;
 
 /** A slice's part of a job. */
 export interface Share {
@@ -150,7 +151,7 @@ export class SliceWorker implements Progress {
   private async closeScroll(): Promise<void> {
     if (this.scrollId === undefined) return;
     try {
-      await this.job.source.close(this.scrollId, this.task.uncancellableCall);
+      await this.job.source.close(this.scrollId, { ...this.task.uncancellableCall, timeoutMs: CLOSE_TIMEOUT_MS });
     } catch (err) {
       this.context.runtime.log.debug({ err }, 'a scroll could not be closed, and is left to expire');
     }

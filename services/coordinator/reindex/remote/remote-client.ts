@@ -43,7 +43,7 @@ export class RemoteClient {
       return await new Promise<Buffer>((resolve, reject) => {
         const allow = (limitMs: number, setting: string): void => {
           timer?.cancel();
-          timer = this.clock.after(limitMs, () =>
+          timer = this.clock.after(Math.min(limitMs, call.timeoutMs ?? Infinity), () =>
             reject(this.failure(`was silent for its [${setting}] of [${limitMs}ms]`)),
           );
         };
