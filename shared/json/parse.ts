@@ -16,7 +16,7 @@ export function parseJson(text: string): Json {
 /** As JSON.parse, but every number that a double would spell differently, such as `1.10`, is an ExactNumber. */
 export function parseExact(text: string): Json {
   const value = parseRounded(text);
-  const needsSpelling = hasHugeNumber(value, 0) || mayRespellNumbers(text);
+  const needsSpelling = hasHugeNumber(value, 0) || (hasNumber(value) && mayRespellNumbers(text));
   return needsSpelling ? new SpellingReader(text, isRespelled).value(0) : value;
 }
 
@@ -59,6 +59,12 @@ function hasHugeNumber(value: unknown, depth: number): boolean {
     if (hasHugeNumber(child, depth + 1)) return true;
   }
   return false;
+}
+
+/** Cheaper than a search of the text, which a log line's digits slow down. */
+function hasNumber(value: unknown): boolean {
+  if (typeof value !== 'object' || value === null) return typeof value === 'number';
+  return (Array.isArray(value) ? value : Object.values(value)).some(hasNumber);
 }
 
 function isHugeInteger(spelling: string, value: number): boolean {

@@ -42,6 +42,20 @@ it('chooses pipelines by request, by template and through an alias', async () =>
   expect((await sourceOf(_index, 5)).by).toEqual(['final']);
 });
 
+it('refuses a document that a final pipeline would move', async () => {
+  await put('mover', { set: { field: '_index', value: 'moved' } });
+  await http.ok('PUT', '/settled', { settings: { final_pipeline: 'mover' } });
+  const { status, body } = await http.request('PUT', '/settled/_doc/1', {});
+  expect([status, body.error.reason]).toEqual([400, expect.stringContaining('from [settled] to [moved]')]);
+  expect((await http.request('GET', '/moved')).status).toBe(404);
+});
+
+it('keeps the spelling of the numbers that a pipeline passes over', async () => {
+  await http.ok('PUT', '/exact/_doc/1?pipeline=named', '{"a":[{"long":9007199254740993}],"price":1.10}');
+  const source = await (await fetch(`${http.url}/exact/_source/1`)).text();
+  expect(source).toBe('{"a":[{"long":9007199254740993}],"price":1.10,"by":["named"]}');
+});
+
 it('settles each item of a large bulk alone, and counts them', async () => {
   await put('numbers', { drop: { if: "ctx.n == '7'" } }, { convert: { field: 'n', type: 'long', tag: 'n' } });
   const lines = Array.from({ length: 2500 }, (_, n) => [

@@ -69,7 +69,7 @@ function takeIn(bulk: Bulk, slot: number, { item, failure }: IngestResult, stage
   const { index } = bulk.items[slot];
   if (stage === 'final' && item.index !== index) {
     const reason = `final pipeline can't change the target index (from [${index}] to [${item.index}])`;
-    return bulk.fail(slot, toFailure(new PleiadError(500, 'illegal_state_exception', reason)));
+    return bulk.fail(slot, toFailure(new PleiadError(400, 'illegal_state_exception', reason)));
   }
   bulk.items[slot] = item;
 }

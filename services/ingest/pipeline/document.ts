@@ -2,6 +2,7 @@ import type { WriteDestination } from '#proto/v1/pipelines.js';
 import { PleiadError } from '#shared/errors/error.js';
 import { isObject, type JsonObject } from '#shared/json/json.js';
 import { parseExact } from '#shared/json/parse.js';
+import { stringify } from '#shared/json/stringify.js';
 import { destinationOf, METADATA_KEYS, metadataOf } from './metadata.js';
 import type { Trace } from './trace.js';
 
@@ -55,4 +56,10 @@ export function parseSource(text: string): JsonObject {
   const source = parseExact(text);
   if (!isObject(source)) throw new PleiadError(400, 'mapper_parsing_exception', 'a document must be a JSON object');
   return source;
+}
+
+/** Looking for an exact number among a document's values costs as much as printing them, so its trace is looked for. */
+export function printSource(source: JsonObject): string {
+  const text = JSON.stringify(source);
+  return text.includes('isLosslessNumber') ? stringify(source) : text;
 }

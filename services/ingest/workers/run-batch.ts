@@ -1,8 +1,7 @@
 import { illegalArgument } from '#shared/errors/common.js';
 import { toFailure } from '#shared/errors/error.js';
-import { stringify } from '#shared/json/stringify.js';
 import type { Catalog } from '../pipeline/catalog.js';
-import { IngestDocument, parseSource } from '../pipeline/document.js';
+import { IngestDocument, parseSource, printSource } from '../pipeline/document.js';
 import { runUpsertScript } from '../pipeline/scripts.js';
 import { causeOf } from '../pipeline/step.js';
 import { progress } from './progress.js';
@@ -35,7 +34,7 @@ export function runBatch({ bytes, ends, headings }: Batch, catalog: Catalog): Ba
     pipeline.run(document);
     if (document.isDropped) return remark(place, { isDropped: true });
     if (document.mayHaveMoved) remark(place, { destination: document.destination() });
-    const text = stringify(document.source);
+    const text = printSource(document.source);
     if (text.length > room)
       throw illegalArgument(`the pipeline makes more than [${OUTPUT_CHARS_MAX >> 20}mb] of one batch of documents`);
     room -= text.length;
@@ -69,9 +68,11 @@ function decode(bytes: Uint8Array): string {
 }
 
 function pack(texts: readonly string[]): Pick<BatchOutput, 'bytes' | 'ends'> {
-  const joined = texts.join('');
-  const bytes = new TextEncoder().encode(joined);
-  const isAscii = bytes.length === joined.length;
+  const ends = new Uint32Array(texts.length);
   let end = 0;
-  return { bytes, ends: Uint32Array.from(texts, (text) => (end += isAscii ? text.length : Buffer.byteLength(text))) };
+  texts.forEach((text, place) => (ends[place] = end += Buffer.byteLength(text)));
+  // All of a buffer's memory is copied to the main thread, so it must not be a part of Node's pool.
+  const bytes = Buffer.allocUnsafeSlow(end);
+  texts.forEach((text, place) => bytes.write(text, place === 0 ? 0 : ends[place - 1]));
+  return { bytes, ends };
 }

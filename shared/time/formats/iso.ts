@@ -1,6 +1,6 @@
 // `year[-month[-day]][Thour[:minute[:second[.fraction]]][zone]]`. Nearly every date comes this way, so it is read by
 // hand, without allocating.
-import { daysInMonth, HOUR_MS, MINUTE_MS, SECOND_MS, startOfDate, TIME_MS_MAX } from '../calendar.js';
+import { DAY_MS, daysInMonth, floorTo, HOUR_MS, MINUTE_MS, SECOND_MS, startOfDate, TIME_MS_MAX } from '../calendar.js';
 import { findTimeZone, type TimeZone, toUtc } from '../time-zone.js';
 import { type Notation, readNanos, writeNanos } from './notation.js';
 
@@ -9,10 +9,12 @@ const FRACTION_DIGITS_MAX = 9;
 const ZONE_LENGTH_MIN = '+01'.length;
 /** Of the first digits of a fraction. */
 const DIGIT_MS = [100, 10, 1];
+const TWO_DIGITS = Array.from({ length: 60 }, (_, value) => String(value).padStart(2, '0'));
 
 export class IsoNotation implements Notation {
   private text = '';
   private at = 0;
+  private printedDay = { ms: NaN, text: '' };
 
   /** Unless it is `strict`, a number may lack its leading zeros. */
   constructor(
@@ -37,12 +39,25 @@ export class IsoNotation implements Notation {
 
   format(timeMs: number, zone: TimeZone, nanos = 0): string {
     const offsetMs = zone.offsetAt(timeMs);
-    // Java pads a year to four digits, where JavaScript pads those with a sign to six.
-    let local = new Date(timeMs + offsetMs).toISOString().replace(/^([+-])0{1,2}/, '$1');
+    let local = this.print(Math.trunc(timeMs + offsetMs));
     if (nanos > 0 && this.writesNanos) local = `${local.slice(0, -1)}${writeNanos(nanos)}Z`;
     if (offsetMs === 0) return local;
     const hoursAndMinutes = new Date(Math.abs(offsetMs)).toISOString().slice(11, 16);
     return `${local.slice(0, -1)}${offsetMs < 0 ? '-' : '+'}${hoursAndMinutes}`;
+  }
+
+  /** `toISOString` takes a microsecond, and times mostly come in order, so it prints only each new day. */
+  private print(localMs: number): string {
+    const dayMs = floorTo(localMs, DAY_MS);
+    if (dayMs !== this.printedDay.ms) {
+      // Java pads a year to four digits, where JavaScript pads those with a sign to six.
+      const text = new Date(dayMs).toISOString().replace(/^([+-])0{1,2}/, '$1');
+      this.printedDay = { ms: dayMs, text: text.slice(0, text.indexOf('T')) };
+    }
+    const ms = localMs - dayMs;
+    const count = (unitMs: number): string => TWO_DIGITS[Math.floor(ms / unitMs) % 60];
+    const fraction = String(ms % SECOND_MS).padStart(3, '0');
+    return `${this.printedDay.text}T${count(HOUR_MS)}:${count(MINUTE_MS)}:${count(SECOND_MS)}.${fraction}Z`;
   }
 
   private date(): number {
