@@ -126,7 +126,9 @@ describe('tasks', () => {
   it('store an error, in an index that wildcards and templates pass over', async () => {
     await http.ok('DELETE', '/.tasks');
     await http.ok('PUT', '/_index_template/all', { index_patterns: '*', data_stream: {}, priority: 900 });
-    const { task } = await http.ok('POST', '/numbers/_update_by_query?wait_for_completion=false', { script: 'ctx._id = 1000' });
+    const { task } = await http.ok('POST', '/numbers/_update_by_query?wait_for_completion=false', {
+      script: 'ctx._id = 1000',
+    });
     await ended(task);
     await http.ok('DELETE', '/_index_template/all');
     expect(await ended(task)).toMatchObject({ completed: true, error: { reason: 'Modifying [_id] not allowed' } });
@@ -135,12 +137,16 @@ describe('tasks', () => {
 });
 
 describe('a remote source', () => {
-  const from = (given, index = 'old') => ({ source: { remote: given, index, size: 2 }, dest: { index: 'new', version_type: 'external' } });
+  const from = (given, index = 'old') => ({
+    source: { remote: given, index, size: 2 },
+    dest: { index: 'new', version_type: 'external' },
+  });
   const fromMock = (rest, index) => from({ host: `http://127.0.0.1:${mock.address().port}/es/`, ...rest }, index);
   const failure = async (body) => (await http.request('POST', '/_reindex', body)).body.error.reason;
 
   it('gives its sources byte for byte, with their versions and routing', async () => {
-    for (const id of 'abcde') await remote.http.ok('PUT', `/old/_doc/${id}?routing=r&version=7&version_type=external&refresh`, EXACT);
+    for (const id of 'abcde')
+      await remote.http.ok('PUT', `/old/_doc/${id}?routing=r&version=7&version_type=external&refresh`, EXACT);
     expect(await http.ok('POST', '/_reindex', from({ host: remote.url }))).toMatchObject({ created: 5, batches: 3 });
     expect(await http.ok('GET', '/new/_doc/e?routing=r')).toMatchObject({ _version: 7, _routing: 'r' });
     expect(await (await fetch(`${http.url}/new/_source/e?routing=r`)).text()).toBe(EXACT);
@@ -156,7 +162,10 @@ describe('a remote source', () => {
 
   it('is sent credentials that no task shows, and is not waited for for ever', async () => {
     const received = new Promise((resolve) => (answer = resolve));
-    const body = fromMock({ username: 'me', password: 'sesame', headers: { 'X-Key': 'sesame' }, socket_timeout: '200ms' }, 'a/b');
+    const body = fromMock(
+      { username: 'me', password: 'sesame', headers: { 'X-Key': 'sesame' }, socket_timeout: '200ms' },
+      'a/b',
+    );
     const { task } = await http.ok('POST', '/_reindex?wait_for_completion=false', body);
     const { url, headers } = await received;
     expect(url).toMatch(/^\/es\/a%2Fb\/_search\?/);
@@ -172,5 +181,8 @@ it('records how far a task came when its node stops', async () => {
   await stalled(task);
   expect(cluster.warnings()).toEqual([]);
   expect(await cluster.node('front').stop()).toBe(0);
-  expect(await ended(task)).toMatchObject({ task: { status: { created: 50 } }, error: { type: 'node_closed_exception' } });
+  expect(await ended(task)).toMatchObject({
+    task: { status: { created: 50 } },
+    error: { type: 'node_closed_exception' },
+  });
 });

@@ -27,7 +27,10 @@ async function write(ids, refuse) {
     return { items: results };
   };
   const writer = new BatchWriter({ bulk }, ByQueryOptions.create(), new Retries(clock, new CancellationSource()));
-  await writer.write([...ids].map((id) => WriteItem.create({ index: 'i', id })), {});
+  await writer.write(
+    [...ids].map((id) => WriteItem.create({ index: 'i', id })),
+    {},
+  );
   return { writer, delays, sent };
 }
 
@@ -44,5 +47,8 @@ it('sends again only what a busy node refused, and counts each document once', a
 it('gives up on a node that stays busy, and at once on what is too large', async () => {
   const { writer, sent } = await write('ab', (id) => (id === 'a' ? rejected('busy') : tooLarge('large')));
   expect(sent).toEqual(['ab', ...'a'.repeat(10)]);
-  expect(writer.failures.map(({ id, cause }) => [id, cause.reason])).toEqual([['b', 'large'], ['a', 'busy']]);
+  expect(writer.failures.map(({ id, cause }) => [id, cause.reason])).toEqual([
+    ['b', 'large'],
+    ['a', 'busy'],
+  ]);
 });
