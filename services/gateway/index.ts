@@ -1,3 +1,4 @@
+import type { SecureContextOptions } from 'node:tls';
 import type { ClusterView } from '#shared/cluster/cluster-view.js';
 import type { Transport } from '#shared/rpc/transport.js';
 import type { MemoryPlan } from '#shared/runtime/memory-plan.js';
@@ -11,6 +12,8 @@ export interface GatewayOptions {
   readonly host: string;
   /** Zero for any free port. */
   readonly port: number;
+  /** Without it, the port speaks plain HTTP. */
+  readonly tls?: SecureContextOptions;
   readonly log: Logger;
   readonly memory: MemoryPlan;
 }
@@ -26,8 +29,8 @@ export interface Gateway {
 }
 
 /** Binds the port. Serving is a second step, because the node's record, and so its view, needs the address. */
-export async function startGateway({ host, port, log, memory }: GatewayOptions): Promise<Gateway> {
-  const server = new RestServer(routes, log, new Admission(memory));
+export async function startGateway({ host, port, tls, log, memory }: GatewayOptions): Promise<Gateway> {
+  const server = new RestServer(routes, log, new Admission(memory), tls);
   const bound = await server.listen(host, port);
   return {
     address: `${bound.family === 'IPv6' ? `[${bound.address}]` : bound.address}:${bound.port}`,

@@ -49,7 +49,7 @@ function splitAssignment(assignment: string): [string, string] {
 
 export function usage(): string {
   const settings = [...knownSettings.values()].map(({ key, fallback }) =>
-    `  ${key.padEnd(36)}${String(fallback)}`.trimEnd(),
+    `  ${key.padEnd(35)} ${String(fallback)}`.trimEnd(),
   );
   return `Usage: pleiad [options]
 

@@ -3,6 +3,7 @@ import { isIP } from 'node:net';
 import { networkInterfaces } from 'node:os';
 import { formatAddress, type Endpoint } from '#shared/rpc/address.js';
 import type { Settings } from '#shared/settings/setting.js';
+import { checkExposure } from './security/exposure.js';
 import { nodeSettings } from './settings/node-settings.js';
 import { cannotStart, isSystemError } from './start-failure.js';
 
@@ -37,6 +38,7 @@ export async function bindPort<Server>(
   const own = PROTOCOLS[protocol];
   const hostSetting = settings.get(own.host) === '' ? nodeSettings.host : own.host;
   const bind = { host: await resolveHost(settings.get(hostSetting), hostSetting.key), port: settings.get(own.port) };
+  checkExposure(settings, protocol, bind.host);
   const publishHost = await publishHostFor(bind.host, settings);
   try {
     return await listen({ bind, publishHost });

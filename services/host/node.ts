@@ -17,6 +17,7 @@ import { openPorts, type Ports } from './ports.js';
 import { startRoles, type NodeContext } from './roles.js';
 import { nodeSettings } from './settings/node-settings.js';
 import { hasRole, isWholeCluster } from './settings/resolve-settings.js';
+import { withoutSecrets } from './settings/secrets.js';
 import { createNodeService } from './stats/node-service.js';
 import { checkLibatomic } from './system-libraries.js';
 import { Teardown } from './teardown.js';
@@ -46,7 +47,8 @@ async function assemble(settings: Settings, runtime: Runtime, disk: Disk, teardo
   const ports = await openPorts(settings, log, teardown);
 
   const { transport } = ports;
-  const parts = { settings, runtime, transport, disk, dataPath, broadcast: openBroadcast(settings, log, teardown) };
+  const broadcast = await openBroadcast(settings, log, teardown);
+  const parts = { settings, runtime, transport, disk, dataPath, broadcast };
   const view = new Membership({
     ...parts,
     localNode: describeLocalNode(id, settings, ports, random),
@@ -73,7 +75,7 @@ function serveNodeStats(context: NodeContext, { transport, http }: Ports): void 
   }));
   const service = createNodeService({
     clock: runtime.clock,
-    settings,
+    settings: withoutSecrets(settings),
     dataPath,
     transportBoundAddresses: [transport.boundAddress],
     httpBoundAddresses: http ? [http.gateway.address] : [],
@@ -111,7 +113,7 @@ function openForRequests(
   });
 
   const { id, roles, version } = view.localNode;
-  const addresses = { url: http ? `http://${http.publishAddress}` : '', grpcAddress: transport.address };
+  const addresses = { url: http?.url ?? '', grpcAddress: transport.address };
   runtime.log.info({ ...addresses, roles, id, version, dataPath }, 'started');
   return { ...addresses, stop: () => teardown.run() };
 }

@@ -5,13 +5,17 @@ import type { Logger } from '#shared/runtime/runtime.js';
 import type { Settings } from '#shared/settings/setting.js';
 import type { Gateway } from '../gateway/index.js';
 import { bindPort } from './network.js';
+import { readCertificate } from './security/tls-files.js';
+import { transportSecurityOf } from './security/transport-security.js';
 import { hasRole } from './settings/resolve-settings.js';
+import { httpTlsSettings } from './settings/tls-settings.js';
 import { HttpConnections } from './stats/http-connections.js';
 import type { Teardown } from './teardown.js';
 
 export interface HttpPort {
   readonly gateway: Gateway;
   readonly publishAddress: string;
+  readonly url: string;
   readonly connections: HttpConnections;
 }
 
@@ -24,9 +28,10 @@ export interface Ports {
 
 /** Comes before the services: a port in use then costs nothing, and port 0 has become the number that they announce. */
 export async function openPorts(settings: Settings, log: Logger, teardown: Teardown): Promise<Ports> {
+  const security = await transportSecurityOf(settings);
   const http = hasRole(settings, 'gateway') ? await openHttpPort(settings, log, teardown) : undefined;
   return bindPort(settings, 'transport', async ({ bind, publishHost }) => {
-    const transport = await GrpcTransport.listen({ bind, publishHost, log });
+    const transport = await GrpcTransport.listen({ bind, publishHost, log, security });
     teardown.add(() => transport.close());
     return { transport, publishHost, http };
   });
@@ -34,11 +39,13 @@ export async function openPorts(settings: Settings, log: Logger, teardown: Teard
 
 async function openHttpPort(settings: Settings, log: Logger, teardown: Teardown): Promise<HttpPort> {
   const { startGateway } = await import('../gateway/index.js');
+  const tls = await readCertificate(settings, httpTlsSettings);
   return bindPort(settings, 'http', async ({ bind, publishHost }) => {
-    const gateway = await startGateway({ ...bind, log, memory: planMemory(settings) });
+    const gateway = await startGateway({ ...bind, tls, log, memory: planMemory(settings) });
     teardown.add(() => gateway.stop());
     const connections = new HttpConnections(gateway.port);
     teardown.add(() => connections.stop());
-    return { gateway, connections, publishAddress: formatAddress({ host: publishHost, port: gateway.port }) };
+    const publishAddress = formatAddress({ host: publishHost, port: gateway.port });
+    return { gateway, connections, publishAddress, url: `${tls ? 'https' : 'http'}://${publishAddress}` };
   });
 }

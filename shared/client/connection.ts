@@ -1,7 +1,9 @@
 import { PassThrough, Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { Client, type ClientReadableStream, credentials, Metadata, type ServiceError } from '@grpc/grpc-js';
+import { createSecureContext } from 'node:tls';
+import { Client, type ClientReadableStream, Metadata, type ServiceError } from '@grpc/grpc-js';
 import { Failure } from '#proto/v1/common.js';
+import { channelSecurity } from '../rpc/grpc/channel-security.js';
 import { commonOptions } from '../rpc/grpc/library.js';
 import { FAILURE_TRAILER } from '../rpc/grpc/status.js';
 import { encode, pathOf } from '../rpc/grpc/wire.js';
@@ -21,9 +23,9 @@ export class Connection {
   private readonly authorization: string | undefined;
 
   constructor(address: string, { authorization, tls }: ConnectOptions) {
-    const authorities = tls?.ca === undefined ? null : Buffer.from(tls.ca);
-    const security = tls === undefined ? credentials.createInsecure() : credentials.createSsl(authorities);
-    this.client = new Client(address, security, commonOptions);
+    const ca = tls?.ca === undefined ? undefined : Buffer.from(tls.ca);
+    const security = channelSecurity(address, tls && { context: createSecureContext({ ca }), checksName: true });
+    this.client = new Client(address, security.credentials, { ...commonOptions, ...security.options });
     this.authorization = authorization;
   }
 

@@ -1,4 +1,4 @@
-import { isIPv6 } from 'node:net';
+import { BlockList, isIPv6 } from 'node:net';
 
 export interface Endpoint {
   readonly host: string;
@@ -6,6 +6,15 @@ export interface Endpoint {
 }
 
 const PORT_MAX = 65_535;
+
+const LOOPBACK = new BlockList();
+LOOPBACK.addSubnet('127.0.0.0', 8);
+LOOPBACK.addAddress('::1', 'ipv6');
+
+/** Whether only this machine can reach the IP address. */
+export function isLoopback(address: string): boolean {
+  return LOOPBACK.check(address, isIPv6(address) ? 'ipv6' : 'ipv4');
+}
 
 /** `host:port`, with an IPv6 host in brackets. */
 export function formatAddress({ host, port }: Endpoint): string {

@@ -64,8 +64,12 @@ export function textSetting(key: string, fallback: string): Setting<string> {
 }
 
 /** Empty if it is not given. One that is given empty is refused, since an unset variable would turn a guard off. */
-export function secretSetting(key: string): Setting<string> {
-  return { ...textSetting(key, ''), secret: true };
+export function secretSetting(key: string, lengthMin = 1): Setting<string> {
+  const parse = (text: string): string => {
+    if (text === '' || text.length >= lengthMin) return text;
+    throw illegalArgument(`setting [${key}] needs at least [${lengthMin}] characters`);
+  };
+  return { ...scalarSetting(key, '', parse), secret: true };
 }
 
 /** A list, or one string with commas. */

@@ -1,5 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import type { SecureContextOptions } from 'node:tls';
 import Fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest } from 'fastify';
 import { illegalArgument } from '#shared/errors/common.js';
 import { PleiadError } from '#shared/errors/error.js';
@@ -33,9 +34,11 @@ export class RestServer {
     routes: readonly Route[],
     private readonly log: Logger,
     private readonly admission: Admission,
+    tls?: SecureContextOptions,
   ) {
     this.served = new Promise((resolve) => (this.settleServed = resolve));
     this.app = Fastify({
+      https: tls ?? null,
       exposeHeadRoutes: false,
       schemaController: { compilersFactory: { buildValidator: noSchemas, buildSerializer: noSchemas } },
       return503OnClosing: false,

@@ -1,8 +1,10 @@
 import { createHash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { ConnectionOptions, NatsConnection } from 'nats';
+import { checkServerIdentity, type PeerCertificate, type SecureContextOptions } from 'node:tls';
+import type { ConnectionOptions, NatsConnection, TlsOptions } from 'nats';
 import type { Broadcast, Topic } from '#shared/cluster/broadcast.js';
 import { asPleiadError } from '#shared/errors/error.js';
+import { parseAddress } from '#shared/rpc/address.js';
 import type { Logger } from '#shared/runtime/runtime.js';
 
 const RETRY_MS = 250;
@@ -14,6 +16,12 @@ const connectionOptions: ConnectionOptions = {
   pingInterval: 5000,
   maxPingOut: 2,
 };
+
+export interface NatsAccess {
+  readonly credentials?: { readonly user: string; readonly pass: string } | { readonly token: string };
+  /** With it, a server that offers no TLS is refused. */
+  readonly tls?: SecureContextOptions;
+}
 
 type Listener = (message: Uint8Array) => void;
 
@@ -28,6 +36,7 @@ export class NatsBroadcast implements Broadcast {
     private readonly servers: readonly string[],
     clusterName: string,
     private readonly log: Logger,
+    private readonly access: NatsAccess = {},
   ) {
     // A name may hold dots, spaces and wildcards, which mean something in a subject.
     this.subjectPrefix = `pleiad.${createHash('sha256').update(clusterName).digest('base64url')}.`;
@@ -60,8 +69,7 @@ export class NatsBroadcast implements Broadcast {
     let outageReported = false;
     while (!signal.aborted) {
       try {
-        const { connect } = await import('nats');
-        const connection = await connect({ ...connectionOptions, servers: [...this.servers] });
+        const connection = await this.connect();
         outageReported = false;
         await (signal.aborted ? connection.close() : this.use(connection));
       } catch (error) {
@@ -72,6 +80,20 @@ export class NatsBroadcast implements Broadcast {
       await sleep(RETRY_MS, undefined, { ref: false });
     }
   }
+
+  private async connect(): Promise<NatsConnection> {
+    const { connect } = await import('nats');
+    const { credentials, tls } = this.access;
+    // The library hands its TLS options on to Node, though its type names only a few.
+    const tlsOptions = tls && ({ ...tls, checkServerIdentity: this.checkName } as TlsOptions);
+    return connect({ ...connectionOptions, ...credentials, tls: tlsOptions, servers: [...this.servers] });
+  }
+
+  /** Any of the servers' names will do. Left to itself, the library takes every IP address for `localhost`. */
+  private readonly checkName = (_name: string, certificate: PeerCertificate): Error | undefined => {
+    const faults = this.servers.map((server) => checkServerIdentity(parseAddress(server, 0)?.host ?? '', certificate));
+    return faults.includes(undefined) ? undefined : faults[0];
+  };
 
   /** Resolves when the connection is lost. */
   private async use(connection: NatsConnection): Promise<void> {

@@ -1,5 +1,6 @@
 import { withoutRepeats, type GivenSettings } from './given-settings.js';
 import { knownSettings } from './known-settings.js';
+import { FILE_SUFFIX, isSecret } from './secrets.js';
 
 // Not plain PLEIAD_, under which Kubernetes and Docker describe a service named pleiad.
 const PREFIX = 'PLEIAD_SETTING_';
@@ -17,6 +18,7 @@ export function settingsFromEnvironment(environment: NodeJS.ProcessEnv): GivenSe
 
 /** Where no known setting is spelt so, `_` stands for a dot and `__` for an underscore. */
 function settingName(spelling: string): string {
-  const known = [...knownSettings.keys()].find((name) => name.replaceAll('.', '_') === spelling);
+  const names = [...knownSettings.keys()].flatMap((name) => (isSecret(name) ? [name, name + FILE_SUFFIX] : name));
+  const known = names.find((name) => name.replaceAll('.', '_') === spelling);
   return known ?? spelling.replace(/__?/g, (underscores) => (underscores === '_' ? '.' : '_'));
 }

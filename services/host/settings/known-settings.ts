@@ -4,11 +4,17 @@ import { memorySettings } from '#shared/settings/memory-settings.js';
 import { reindexSettings } from '#shared/settings/reindex-settings.js';
 import { securitySettings } from '#shared/settings/security-settings.js';
 import type { Setting } from '#shared/settings/setting.js';
+import { natsSettings } from './nats-settings.js';
 import { nodeSettings } from './node-settings.js';
+import { httpTlsSettings, natsTlsSettings, transportTlsSettings } from './tls-settings.js';
 
 const groups: Record<string, Setting<unknown>>[] = [
   nodeSettings,
   securitySettings,
+  httpTlsSettings,
+  transportTlsSettings,
+  natsSettings,
+  natsTlsSettings,
   memorySettings,
   dataSettings,
   ingestSettings,

@@ -26,10 +26,10 @@ function nameSetting(key: string, fallback: string): Setting<string> {
 }
 
 /** The items are not quoted in the error, since a URL given by mistake may hold a password. */
-function endpointsSetting(key: string, defaultPort: number, scheme = ''): Setting<Endpoint[]> {
+function endpointsSetting(key: string, defaultPort: number): Setting<Endpoint[]> {
   const list = listSetting(key);
   const parseItem = (item: string, index: number): Endpoint => {
-    const endpoint = parseAddress(item.startsWith(scheme) ? item.slice(scheme.length) : item, defaultPort);
+    const endpoint = parseAddress(item, defaultPort);
     if (!endpoint) throw illegalArgument(`item ${index + 1} of setting [${key}] is neither [host] nor [host:port]`);
     return endpoint;
   };
@@ -64,7 +64,7 @@ export const nodeSettings = {
   httpPort: integerSetting('http.port', 9200, 0, 65_535),
   transportHost: textSetting('transport.host', ''),
   transportPort: integerSetting('transport.port', TRANSPORT_PORT, 0, 65_535),
-  natsServers: endpointsSetting('nats.servers', NATS_PORT, 'nats://'),
+  natsServers: endpointsSetting('nats.servers', NATS_PORT),
   seedHosts: endpointsSetting('discovery.seed_hosts', TRANSPORT_PORT),
   discoveryType: choiceSetting('discovery.type', 'multi-node', ['multi-node', 'single-node']),
   initialMasterNodes: listSetting('cluster.initial_master_nodes'),

@@ -4,17 +4,21 @@ import { REMOTE_PREFIX, remoteSetting } from '#shared/settings/remote-settings.j
 import { type Setting, Settings, textSetting } from '#shared/settings/setting.js';
 import type { GivenSettings } from './given-settings.js';
 import { knownSettings } from './known-settings.js';
+import { withPlainNatsServers } from './nats-settings.js';
 import { ATTRIBUTE_PREFIX, nodeSettings } from './node-settings.js';
 import { modernize } from './older-settings.js';
+import { refuseEmptySecrets, withSecretFiles } from './secrets.js';
 
 /** Merges the sources, of which a later one overrides an earlier, and checks every name and value. */
 export async function resolveSettings(...sources: GivenSettings[]): Promise<Settings> {
-  const settings = new Settings(new Map(sources.flatMap((source) => [...modernize(source)])));
+  const layers = await Promise.all(sources.map((source) => withSecretFiles(modernize(source))));
+  const settings = new Settings(withPlainNatsServers(new Map(layers.flatMap((layer) => [...layer]))));
   for (const name of settings.values.keys()) {
     const setting = settingNamed(name);
     if (!setting) throw illegalArgument(await whyUnknown(name));
     settings.get(setting);
   }
+  refuseEmptySecrets(settings);
   checkDiscovery(settings);
   return settings;
 }

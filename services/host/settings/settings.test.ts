@@ -112,7 +112,7 @@ describe('values', () => {
   });
 
   test('a password in an address is not repeated', async () => {
-    const refusal = await read(flags('nats.servers=nats://me:secret@host')).catch((error) => error);
+    const refusal = await read(flags('nats.servers=nats://me:secret@host:port')).catch((error) => error);
     expect(refusal.message).toBe('item 1 of setting [nats.servers] is neither [host] nor [host:port]');
   });
 });

@@ -54,7 +54,7 @@ export class Dispatcher {
   async dispatch(path: string, request: Buffer, call: Call): Promise<Buffer> {
     this.traffic.received(request);
     const method = this.find(path);
-    if (method.lane === 'general') this.checkAccepting();
+    if (method.lane === 'general' || method.lane === 'remote') this.checkAccepting();
     const work = method.lane === 'control' ? 0 : 1;
     this.runningWork += work;
     try {
@@ -67,6 +67,14 @@ export class Dispatcher {
     } finally {
       this.runningWork -= work;
     }
+  }
+
+  /** A call from another cluster, whose word on who is calling counts for nothing here. */
+  async dispatchRemote(path: string, request: Buffer, call: Call): Promise<Buffer> {
+    if (this.find(path).lane !== 'remote') {
+      throw new PleiadError(403, 'security_exception', `a remote cluster may not call [${path}]`);
+    }
+    return this.dispatch(path, request, { ...call, caller: { opaqueId: call.caller?.opaqueId } });
   }
 
   private find(path: string): ServedMethod {

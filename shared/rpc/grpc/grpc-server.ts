@@ -6,6 +6,7 @@ import type { Dispatcher } from './dispatcher.js';
 import { InboundLink } from './inbound-link.js';
 import { commonOptions, grpc } from './library.js';
 import type { LinkLimits } from './limits.js';
+import { type PeerTrust, TOKEN_HEADER } from './peer-trust.js';
 import { PublicCalls } from './public-calls.js';
 import { StandardServices } from './standard-services.js';
 import { encode, LINK_PATH } from './wire.js';
@@ -30,7 +31,9 @@ export class GrpcServer {
   constructor(
     private readonly dispatcher: Dispatcher,
     private readonly limits: LinkLimits,
+    private readonly trust: PeerTrust,
   ) {
+    // If the port has TLS, its listener has seen to that.
     this.injector = this.server.createConnectionInjector(grpc().ServerCredentials.createInsecure());
     this.publicCalls = new PublicCalls(this.server, dispatcher);
     this.server.register(
@@ -68,7 +71,18 @@ export class GrpcServer {
   }
 
   private serveLink(stream: ServerDuplexStream<CallBatch, ReplyBatch>): void {
-    const link = new InboundLink(stream, this.dispatcher, this.limits);
+    const verdict = this.trust.judge({
+      token: stream.metadata.get(TOKEN_HEADER).at(0)?.toString(),
+      hasTrustedCertificate: stream.getAuthContext()?.sslPeerCertificate !== undefined,
+    });
+    if ('refusal' in verdict) {
+      stream.emit('error', { code: grpc().status.UNAUTHENTICATED, details: verdict.refusal });
+      return;
+    }
+    const { dispatcher } = this;
+    const dispatch =
+      verdict.kind === 'node' ? dispatcher.dispatch.bind(dispatcher) : dispatcher.dispatchRemote.bind(dispatcher);
+    const link = new InboundLink(stream, dispatch, this.limits);
     this.links.add(link);
     link.start(() => this.links.delete(link));
   }

@@ -3,11 +3,13 @@ import type { CallBatch, CallFrame, ReplyBatch, ReplyFrame } from '#proto/intern
 import { rejected } from '../../errors/common.js';
 import { toFailure } from '../../errors/error.js';
 import { CancellationSource } from '../cancellation.js';
-import type { Dispatcher } from './dispatcher.js';
+import type { Call } from '../service.js';
 import { FrameWriter } from './frame-writer.js';
 import { grpc } from './library.js';
 import type { LinkLimits } from './limits.js';
 import { NO_BYTES } from './wire.js';
+
+export type Dispatch = (path: string, request: Buffer, call: Call) => Promise<Buffer>;
 
 /** The serving end of one stream from a peer. */
 export class InboundLink {
@@ -17,7 +19,7 @@ export class InboundLink {
 
   constructor(
     private readonly stream: ServerDuplexStream<CallBatch, ReplyBatch>,
-    private readonly dispatcher: Dispatcher,
+    private readonly dispatch: Dispatch,
     private readonly limits: LinkLimits,
   ) {
     this.writer = new FrameWriter(stream, () => this.regulate());
@@ -49,7 +51,7 @@ export class InboundLink {
     const cancellation = new CancellationSource();
     this.running.set(id, cancellation);
     try {
-      const response = await this.dispatcher.dispatch(path, request, { timeoutMs, cancellation, caller });
+      const response = await this.dispatch(path, request, { timeoutMs, cancellation, caller });
       if (!cancellation.cancelled) this.reply({ id, response, failure: undefined });
     } catch (error) {
       if (!cancellation.cancelled) this.fail(id, error);

@@ -6,9 +6,11 @@ import type { Timer } from '../../runtime/runtime.js';
 import { systemClock } from '../../runtime/system.js';
 import type { Call } from '../service.js';
 import { disconnected, timedOut } from '../transport.js';
+import { channelSecurity, type ClientTls } from './channel-security.js';
 import { FrameWriter } from './frame-writer.js';
 import { commonOptions, grpc } from './library.js';
 import type { LinkLimits } from './limits.js';
+import { TOKEN_HEADER } from './peer-trust.js';
 import { encode, LINK_PATH, NO_BYTES } from './wire.js';
 
 /** The kernel would go on trying for minutes, at ever longer intervals. */
@@ -23,6 +25,18 @@ const channelOptions: ChannelOptions = {
   'grpc.service_config_disable_resolution': 1,
   'grpc-node.flow_control_window': 8 * 1024 * 1024,
 };
+
+/** gRPC reports a failed handshake only in words. */
+const TLS_FAILURE = /certificate|\bSSL\b|\bTLS\b/i;
+
+export interface LinkOptions {
+  readonly limits: LinkLimits;
+  readonly tls: ClientTls | undefined;
+  readonly token: string | undefined;
+  readonly onClose: () => void;
+  /** One end does not trust the other. Trying again will not help. */
+  readonly onDistrust: (why: string) => void;
+}
 
 interface PendingCall {
   readonly requestBytes: number;
@@ -45,21 +59,24 @@ export class OutboundLink {
 
   constructor(
     readonly address: string,
-    private readonly limits: LinkLimits,
-    private readonly onClose: () => void,
+    private readonly options: LinkOptions,
   ) {
-    const { Client, credentials } = grpc();
-    this.client = new Client(`dns:${address}`, credentials.createInsecure(), channelOptions);
+    const { Client, Metadata } = grpc();
+    const security = channelSecurity(address, options.tls);
+    this.client = new Client(`dns:${address}`, security.credentials, { ...channelOptions, ...security.options });
+    const metadata = new Metadata();
+    if (options.token !== undefined) metadata.set(TOKEN_HEADER, options.token);
     this.stream = this.client.makeBidiStreamRequest(
       LINK_PATH,
       (batch: CallBatch) => encode(CallBatch, batch),
       (bytes) => ReplyBatch.decode(bytes),
+      metadata,
     );
     this.writer = new FrameWriter(this.stream);
     this.connectTimer = systemClock.after(CONNECT_TIMEOUT_MS, () => this.close('could not connect in time'));
     this.stream.on('metadata', () => this.connectTimer.cancel());
     this.stream.on('data', (batch: ReplyBatch) => batch.frames.forEach((frame) => this.receive(frame)));
-    this.stream.on('error', (error: Error & Partial<StatusObject>) => this.close(error.details ?? error.message));
+    this.stream.on('error', (error: Error & Partial<StatusObject>) => this.fail(error));
     this.stream.on('end', () => this.close('the peer closed the connection'));
   }
 
@@ -92,7 +109,7 @@ export class OutboundLink {
   close(why: string): void {
     if (this.closed) return;
     this.closed = true;
-    this.onClose();
+    this.options.onClose();
     this.connectTimer.cancel();
     this.stream.cancel();
     this.client.close();
@@ -100,10 +117,16 @@ export class OutboundLink {
     for (const id of this.pending.keys()) this.take(id)?.reject(error);
   }
 
+  private fail({ code, message, details = message }: Error & Partial<StatusObject>): void {
+    if (code === grpc().status.UNAUTHENTICATED || TLS_FAILURE.test(details)) this.options.onDistrust(details);
+    this.close(details);
+  }
+
   private hasRoomFor(requestBytes: number): boolean {
     // A call that has timed out is no longer pending, but its bytes stay in the backlog while the peer is frozen.
     const heldBytes = Math.max(this.pendingBytes, this.writer.backlogBytes);
-    return this.pending.size < this.limits.pendingCallsMax && heldBytes + requestBytes <= this.limits.pendingBytesMax;
+    const { pendingCallsMax, pendingBytesMax } = this.options.limits;
+    return this.pending.size < pendingCallsMax && heldBytes + requestBytes <= pendingBytesMax;
   }
 
   private receive({ id, response, failure }: ReplyFrame): void {
