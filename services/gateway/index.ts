@@ -6,6 +6,7 @@ import type { Logger } from '#shared/runtime/runtime.js';
 import { connectBackend } from './backend.js';
 import { Admission } from './http/admission.js';
 import { RestServer } from './http/server.js';
+import { infoRoute } from './routes/info.js';
 import { routes } from './routes/registry.js';
 
 export interface GatewayOptions {
@@ -16,6 +17,8 @@ export interface GatewayOptions {
   readonly tls?: SecureContextOptions;
   readonly log: Logger;
   readonly memory: MemoryPlan;
+  /** The Elasticsearch version that `GET /` reports. */
+  readonly reportedVersion: string;
 }
 
 export interface Gateway {
@@ -29,8 +32,9 @@ export interface Gateway {
 }
 
 /** Binds the port. Serving is a second step, because the node's record, and so its view, needs the address. */
-export async function startGateway({ host, port, tls, log, memory }: GatewayOptions): Promise<Gateway> {
-  const server = new RestServer(routes, log, new Admission(memory), tls);
+export async function startGateway(options: GatewayOptions): Promise<Gateway> {
+  const { host, port, tls, log, memory, reportedVersion } = options;
+  const server = new RestServer([infoRoute(reportedVersion), ...routes], log, new Admission(memory), tls);
   const bound = await server.listen(host, port);
   return {
     address: `${bound.family === 'IPv6' ? `[${bound.address}]` : bound.address}:${bound.port}`,

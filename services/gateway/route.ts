@@ -27,6 +27,8 @@ export interface RestRequest {
   bytes(): Buffer;
   /** Undefined if there is no body. Numbers too long for a double are exact. */
   json(): JsonObject | undefined;
+  /** Puts a `Warning` header on the reply. The text is ASCII without quotes, and never the user's. */
+  warn(text: string): void;
 }
 
 /** The parts of the path and of the query string, decoded. A value of the wrong kind is a 400. */

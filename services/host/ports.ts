@@ -7,6 +7,7 @@ import type { Gateway } from '../gateway/index.js';
 import { bindPort } from './network.js';
 import { readCertificate } from './security/tls-files.js';
 import { transportSecurityOf } from './security/transport-security.js';
+import { nodeSettings } from './settings/node-settings.js';
 import { hasRole } from './settings/resolve-settings.js';
 import { httpTlsSettings } from './settings/tls-settings.js';
 import { HttpConnections } from './stats/http-connections.js';
@@ -41,7 +42,8 @@ async function openHttpPort(settings: Settings, log: Logger, teardown: Teardown)
   const { startGateway } = await import('../gateway/index.js');
   const tls = await readCertificate(settings, httpTlsSettings);
   return bindPort(settings, 'http', async ({ bind, publishHost }) => {
-    const gateway = await startGateway({ ...bind, tls, log, memory: planMemory(settings) });
+    const reportedVersion = settings.get(nodeSettings.reportedVersion);
+    const gateway = await startGateway({ ...bind, tls, log, memory: planMemory(settings), reportedVersion });
     teardown.add(() => gateway.stop());
     const connections = new HttpConnections(gateway.port);
     teardown.add(() => connections.stop());

@@ -5,6 +5,7 @@ import { PleiadError } from '../errors/error.js';
 import { hiddenSetting } from '../settings/index-settings.js';
 import { wildcardMatcher } from '../text/wildcard.js';
 import { type IndexGroup, indexGroups } from './index-groups.js';
+import { answersTo } from './mapping-types.js';
 import { indexSettings } from './state.js';
 
 /** What an API does where the request does not say. Most refuse a missing name, and allow an empty wildcard. */
@@ -71,7 +72,8 @@ export function matchNames(
       for (const match of (isWildcard(expression) ? expand : lookUp)(state, expression, options)) matches.push(match);
     }
   }
-  return matches;
+  const types = selector?.types?.split(',');
+  return types === undefined ? matches : matches.filter(({ index }) => types.some((type) => answersTo(index, type)));
 }
 
 export function isWildcard(expression: string): boolean {

@@ -232,7 +232,7 @@ describe('a bulk', () => {
 it.each([
   ['?refersh', {}, 'illegal_argument_exception: request [/books/_doc/1] contains unrecognized parameter: [refersh]'],
   ['?refresh=soon', {}, 'illegal_argument_exception: Unknown value for refresh: [soon].'],
-  ['?version=1', {}, 'action_request_validation_exception: Validation Failed: 1: internal versioning can not be used'],
+  ['?version=0', {}, 'action_request_validation_exception: Validation Failed: 1: illegal version value [0]'],
   ['?if_seq_no=0', {}, 'action_request_validation_exception: Validation Failed: 1: ifSeqNo is set, but primary term'],
   ['', undefined, 'parse_exception: request body is required'],
   ['', '[1]', 'mapper_parsing_exception: failed to parse'],

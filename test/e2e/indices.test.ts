@@ -75,7 +75,7 @@ describe('an index', () => {
     ['/books', { settings: { shards: 2 } }, /unknown setting \[index.shards\]/],
     ['/books', { settings: { number_of_shards: 0 } }, /index.number_of_shards/],
     ['/books', { mappings: { properties: { title: { type: 'prose' } } } }, /mapper_parsing_exception.*prose/],
-    ['/books', { mappings: { _doc: {} } }, /nested under a type/],
+    ['/books', { mappings: { book: {}, author: {} } }, /more than 1 type/],
     ['/books', { aliases: { library: { colour: 'red' } } }, /unknown field \[colour\]/],
     ['/books?wait_for_active_shards=most', undefined, /most/],
     ['/books?shards=2', undefined, /unrecognized parameter: \[shards\]/],

@@ -1,6 +1,7 @@
-import type { ShardGroup, ShardId } from '#proto/internal/state.js';
+import type { IndexState, ShardGroup, ShardId } from '#proto/internal/state.js';
 import { Document, type GetItem, type GetRequest, type GetResponse } from '#proto/v1/documents.js';
 import { checkBlocks } from '#shared/cluster/blocks.js';
+import { answersTo } from '#shared/cluster/mapping-types.js';
 import { shardFor } from '#shared/cluster/routing.js';
 import { shardIdOf } from '#shared/cluster/shards.js';
 import { illegalArgument, validationFailed } from '#shared/errors/common.js';
@@ -33,7 +34,11 @@ export async function getDocuments(
   const batches = new Map<ShardGroup, { shard: ShardId; slots: number[] }>();
   items.forEach((item, slot) => {
     try {
-      const { group, shard, routing } = locate(context, item, preference);
+      const { index, group, shard, routing } = locate(context, item, preference);
+      if (!answersTo(index, item.type)) {
+        documents[slot] = Document.create({ index: index.name, id: item.id, found: false });
+        return;
+      }
       if (shard.index !== item.index) items[slot] = { ...item, index: shard.index, routing };
       const batch = batches.get(group) ?? { shard, slots: [] };
       batches.set(group, batch);
@@ -64,6 +69,7 @@ function validate(items: readonly GetItem[]): void {
 }
 
 export interface Location {
+  readonly index: IndexState;
   readonly group: ShardGroup;
   readonly shard: ShardId;
   readonly routing: string | undefined;
@@ -83,7 +89,7 @@ export function locate(context: CoordinatorContext, item: GetItem, preference: P
   }
   const group = index.shards[shard.shard];
   checkSatisfiable(preference, group, shard);
-  return { group, shard, routing, filter: index.aliases.get(name)?.filter || undefined };
+  return { index, group, shard, routing, filter: index.aliases.get(name)?.filter || undefined };
 }
 
 function failed({ index, id }: GetItem, error: unknown): Document {

@@ -95,7 +95,7 @@ function routingOf({ routing = 'keep' }: Destination, found: Found): string | un
   return routing === 'discard' ? undefined : routing.slice(1) || undefined;
 }
 
-/** A version that a script sets without an external version type is passed on, for the write to refuse. */
+/** A version that a script sets without an external version type is one that the destination's document must have. */
 function conditionOf({ versionType }: Destination, found: Found, { version }: Transformed): Condition | undefined {
   const isIdle = versionType === VersionType.UNSPECIFIED && version === found.version;
   return version === undefined || isIdle ? undefined : { version, versionType };

@@ -8,6 +8,7 @@ import {
   type ValidateQueryRequest,
   type ValidateQueryResponse,
 } from '#proto/v1/search.js';
+import { answersTo } from '#shared/cluster/mapping-types.js';
 import { withStoredScripts } from '#shared/cluster/stored-scripts.js';
 import { checkQuerySyntax } from '#shared/engine/query/check-syntax.js';
 import { hasType, type PleiadError } from '#shared/errors/error.js';
@@ -39,7 +40,8 @@ export async function explainDocument(
 ): Promise<ExplainResponse> {
   const inspect = await prepare(context, reader, request.query, call);
   const preference = parsePreference(request.preference, context.view);
-  const { shard, filter } = locate(context, GetItem.create(request), preference);
+  const { index, shard, filter } = locate(context, GetItem.create(request), preference);
+  if (!answersTo(index, request.type)) return { index: index.name, found: false, matched: false };
   const answer = await inspect({ shard, filter }, preference, request.id);
   if ('error' in answer) throw answer.error;
   const { explanation, matched } = answer.value;

@@ -18,6 +18,7 @@ import { runPipelines } from './pipelines.js';
 import { groupByShard, piecesOf, type ShardBatch, sizeOf } from './shard-batches.js';
 import { RETRY_MS_MAX, type WriteOptions, writeToShard } from './shard-write.js';
 import { resolveScripts } from './stored-scripts.js';
+import { enforceTypes } from './types.js';
 import { faultOf } from './validate.js';
 
 const DEFAULT_TIMEOUT_MS = 60_000;
@@ -83,6 +84,7 @@ export class BulkWriter {
     });
     resolveScripts(bulk, view.state);
     await createMissingIndices(bulk, this.context, timeoutMs);
+    await enforceTypes(bulk, this.context, timeoutMs);
     await Promise.all(groupByShard(bulk, view.state, this.ids).map((batch) => this.write(bulk, batch, options)));
     return { tookMs: Math.floor(runtime.clock.elapsed() - startMs), items: bulk.results };
   }

@@ -50,11 +50,10 @@ function versionProblem({ action }: WriteItem, { version, versionType }: Conditi
     const rule = isInternal ? 'do not support explicit versions' : 'only support internal versioning';
     return `create operations ${rule}. use index instead`;
   }
-  if (isInternal || action === Action.UPDATE) {
-    return 'internal versioning can not be used for optimistic concurrency control. Please use `if_seq_no` and `if_primary_term` instead';
-  }
-  if (version !== undefined && version >= 0) return undefined;
-  return `illegal version value [${version ?? 'none'}] for version type [${VersionType[versionType]}]`;
+  const typeName = isInternal ? 'INTERNAL' : VersionType[versionType];
+  if (action === Action.UPDATE && !isInternal) return `version type [${typeName}] is not supported by the update API`;
+  if (version !== undefined && version >= (isInternal ? 1 : 0)) return undefined;
+  return `illegal version value [${version ?? 'none'}] for version type [${typeName}]`;
 }
 
 function comparisonProblem({ action, update }: WriteItem, { ifSeqNo, ifPrimaryTerm }: Condition): string | undefined {

@@ -27,14 +27,21 @@ export function conflictOf({ action, condition }: WriteItem, current: CurrentVer
       ? undefined
       : `${required} current document has seqNo [${live.seqNo}] and primary term [${live.primaryTerm}]`;
   }
-  if (condition?.version === undefined || current === undefined) return undefined;
+  if (condition?.version === undefined) return undefined;
+  if (condition.versionType === VersionType.UNSPECIFIED) {
+    if (live === undefined) return `document does not exist (expected version [${condition.version}])`;
+    if (live.version === condition.version) return undefined;
+    return `current version [${live.version}] is different than the one provided [${condition.version}]`;
+  }
+  if (current === undefined) return undefined;
   const allowsEqual = condition.versionType === VersionType.EXTERNAL_GTE;
   if (current.version < condition.version + Number(allowsEqual)) return undefined;
   return `current version [${current.version}] is higher ${allowsEqual ? 'than' : 'or equal to'} the one provided [${condition.version}]`;
 }
 
 export function nextVersion({ condition }: WriteItem, current: CurrentVersion | undefined): number {
-  return condition?.version ?? (current?.version ?? 0) + 1;
+  const external = condition?.versionType === VersionType.UNSPECIFIED ? undefined : condition?.version;
+  return external ?? (current?.version ?? 0) + 1;
 }
 
 export function resultOf({ action }: WriteItem, isLive: boolean): WriteResult {

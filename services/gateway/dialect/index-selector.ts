@@ -11,6 +11,13 @@ export function readIndexSelector(params: Params, name = 'index'): IndexSelector
   };
 }
 
+/** For a route that reads, and has a typed path too. */
+export function readTypedSelector(params: Params): IndexSelector {
+  const selector = readIndexSelector(params);
+  selector.types = params.string('type') || undefined;
+  return selector;
+}
+
 /** For a route whose wildcards reach further than those of the call that it makes, unless the request says. */
 export function expandingTo(states: readonly string[], selector: IndexSelector): IndexSelector {
   return selector.expandWildcards.length > 0 ? selector : { ...selector, expandWildcards: [...states] };

@@ -7,7 +7,8 @@ import { decompress, receive } from './receive.js';
 
 export const NO_BYTES: Buffer = Buffer.alloc(0);
 
-/** A browser posts other types to any origin without asking first, so refusing them keeps web pages out. */
+/** What `curl -d` calls a body that it is not told the type of. */
+const CURL_MEDIA_TYPE = 'application/x-www-form-urlencoded';
 const JSON_MEDIA_TYPE = /^application\/(?:vnd\.(?:elasticsearch|opensearch)\+)?(?:json|x-ndjson)\s*(?:;|$)/i;
 
 export function hasBody({ headers }: IncomingMessage): boolean {
@@ -17,9 +18,18 @@ export function hasBody({ headers }: IncomingMessage): boolean {
 export async function readBody(message: IncomingMessage, claim: Claim): Promise<Buffer> {
   const received = await receive(message, claim);
   if (received.length === 0) return received;
-  checkMediaType(message.headers['content-type']);
+  if (!isUnlabelled(message) || isFromBrowser(message)) checkMediaType(message.headers['content-type']);
   const encoding = message.headers['content-encoding'];
   return withoutByteOrderMark(encoding === undefined ? received : await decompress(received, encoding, claim));
+}
+
+function isUnlabelled({ headers }: IncomingMessage): boolean {
+  return (headers['content-type'] ?? CURL_MEDIA_TYPE) === CURL_MEDIA_TYPE;
+}
+
+/** A page can make a browser post an unlabelled body anywhere without asking first, but not without these headers. */
+function isFromBrowser({ headers }: IncomingMessage): boolean {
+  return (headers.origin ?? headers.referer ?? headers['sec-fetch-site']) !== undefined;
 }
 
 export function checkMediaType(type: string | undefined): void {

@@ -8,6 +8,7 @@ import type { RequestParams } from './params.js';
 
 export class HttpRequest implements RestRequest {
   readonly method: Method;
+  warnings: Set<string> | undefined;
   private isBodyRead = false;
 
   constructor(
@@ -33,6 +34,10 @@ export class HttpRequest implements RestRequest {
 
   json(): JsonObject | undefined {
     return decodeObject(this.bytes(), parseJson);
+  }
+
+  warn(text: string): void {
+    (this.warnings ??= new Set()).add(text);
   }
 
   /** Refuses whatever the route did not read. */

@@ -7,6 +7,7 @@ import { PleiadError } from '#shared/errors/error.js';
 import { CancellationSource } from '#shared/rpc/cancellation.js';
 import type { Logger } from '#shared/runtime/runtime.js';
 import type { Backend } from '../backend.js';
+import { isTypeName } from '../dialect/mapping-types.js';
 import type { Method, Route } from '../route.js';
 import type { Admission, Claim } from './admission.js';
 import { weighJson } from './body-weight.js';
@@ -14,7 +15,7 @@ import { hasBody, NO_BYTES, readBody } from './body.js';
 import { type PathParts, type Query, RequestParams } from './params.js';
 import { PLAIN, readPresentation, type Rendered, renderReply, renderThrown } from './presentation.js';
 import { HttpRequest } from './request.js';
-import { send } from './response.js';
+import { send, setWarnings } from './response.js';
 
 const METHODS: readonly Method[] = ['GET', 'HEAD', 'POST', 'PUT', 'DELETE'];
 /** Node's limit on a request's head is the only one that a part of the path needs. */
@@ -78,7 +79,7 @@ export class RestServer {
   private add(route: Route): void {
     const handler = (request: FastifyRequest, reply: FastifyReply): void => {
       const response = reply.hijack().raw;
-      if (hasEmptyPart(request.params as PathParts)) this.refuseUnrouted(request, response);
+      if (isFalseMatch(request.params as PathParts)) this.refuseUnrouted(request, response);
       else void this.answer(route, request, response);
     };
     for (const endpoint of route.endpoints) {
@@ -99,6 +100,7 @@ export class RestServer {
       const request = new HttpRequest(raw, parameters, claim ? await admitBody(route, raw, claim) : NO_BYTES);
       const work = route.prepare(request);
       request.finish();
+      if (request.warnings !== undefined) setWarnings(response, request.warnings);
       const caller = { opaqueId: request.header('x-opaque-id'), authorization: raw.headers.authorization };
       const reply = await work(this.backend ?? (await this.firstBackend()), { cancellation, caller });
       rendered = renderReply(reply, presentation);
@@ -121,7 +123,7 @@ export class RestServer {
   private refuseUnrouted({ method, url }: FastifyRequest, response: ServerResponse): void {
     const allowed = METHODS.filter((other) => {
       const found = this.app.findRoute({ method: other, url });
-      return found !== null && !hasEmptyPart(found.params);
+      return found !== null && !isFalseMatch(found.params);
     });
     const what = `uri [${url}] and method [${method}]`;
     if (allowed.length === 0) {
@@ -139,10 +141,12 @@ async function admitBody({ weighBody = weighJson }: Route, message: IncomingMess
   return body;
 }
 
-/** The router lets `/:index` match `/`, but `DELETE /` names no index. */
-function hasEmptyPart(parts: PathParts): boolean {
+/** The router lets a part match anything. But `DELETE /` names no index, and `/_ml/jobs/1` no index with a type. */
+function isFalseMatch(parts: PathParts): boolean {
   for (const name in parts) if (parts[name] === '') return true;
-  return false;
+  const { index, type } = parts;
+  if (index === undefined || type === undefined) return false;
+  return !isTypeName(type) || (index.startsWith('_') && index !== '_all');
 }
 
 /** Stands in for Fastify's schema compilers, which no route needs and which take longer to load than Fastify itself. */

@@ -9,7 +9,6 @@ import { indexDocument } from './documents/index-document.js';
 import { multiGet } from './documents/mget.js';
 import { multiTermVectors, termVectors } from './documents/term-vectors.js';
 import { updateDocument } from './documents/update.js';
-import { info } from './info.js';
 import { pipelineRoutes } from './ingest/pipelines.js';
 import { simulatePipeline } from './ingest/simulate.js';
 import { explainLifecycle } from './lifecycle/explain.js';
@@ -30,9 +29,9 @@ import { clearScroll, scroll } from './search/scroll.js';
 import { search } from './search/search.js';
 import { validateQuery } from './search/validate-query.js';
 import { taskRoutes } from './tasks/tasks.js';
+import { typedRoutes } from './typed-paths.js';
 
 export const routes: readonly Route[] = [
-  info,
   bulk,
   indexDocument,
   createDocument,
@@ -70,4 +69,5 @@ export const routes: readonly Route[] = [
   ...pipelineRoutes,
   simulatePipeline,
   ...adminRoutes,
+  ...typedRoutes,
 ];

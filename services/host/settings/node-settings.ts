@@ -25,6 +25,13 @@ function nameSetting(key: string, fallback: string): Setting<string> {
   });
 }
 
+function versionSetting(key: string, fallback: string): Setting<string> {
+  return scalarSetting(key, fallback, (text) => {
+    if (/^\d+\.\d+\.\d+$/.test(text)) return text;
+    throw illegalArgument(`setting [${key}] must be a version such as [${fallback}], not [${text}]`);
+  });
+}
+
 /** The items are not quoted in the error, since a URL given by mistake may hold a password. */
 function endpointsSetting(key: string, defaultPort: number): Setting<Endpoint[]> {
   const list = listSetting(key);
@@ -62,6 +69,7 @@ export const nodeSettings = {
   publishHost: textSetting('network.publish_host', ''),
   httpHost: textSetting('http.host', ''),
   httpPort: integerSetting('http.port', 9200, 0, 65_535),
+  reportedVersion: versionSetting('http.reported_version', '8.19.0'),
   transportHost: textSetting('transport.host', ''),
   transportPort: integerSetting('transport.port', TRANSPORT_PORT, 0, 65_535),
   natsServers: endpointsSetting('nats.servers', NATS_PORT),

@@ -2,6 +2,7 @@ import type { ClusterState } from '#proto/internal/state.js';
 import type { CreateIndexRequest } from '#proto/v1/indices.js';
 import type { TemplateContent } from '#proto/v1/templates.js';
 import { resolveDateMath } from '#shared/cluster/date-math-names.js';
+import { withType } from '#shared/cluster/mapping-types.js';
 import { indexSettings, withIndex } from '#shared/cluster/state.js';
 import { indexTemplateFor, legacyLayersFor, settingsOf } from '#shared/cluster/templates.js';
 import { illegalArgument } from '#shared/errors/common.js';
@@ -26,7 +27,7 @@ export function createIndex(
   const index = newIndex(state, { name, providedName, uuid, settings: readSettings(settings), mappings }, nowMs);
   checkWaitForActiveShards(indexSettings(index), parseActiveShards(request.waitForActiveShards ?? '0'));
   const named = new Map([...aliases].map(([aliasName, alias]) => [resolveDateMath(aliasName, nowMs), alias]));
-  return withAliases(withIndex(state, index), name, named);
+  return withAliases(withIndex(state, withType(index, request.type)), name, named);
 }
 
 function overTemplates(state: ClusterState, name: string, given: TemplateContent): TemplateContent {

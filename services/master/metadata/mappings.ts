@@ -4,6 +4,7 @@ import type { PutMappingRequest } from '#proto/v1/indices.js';
 import { checkBlocks } from '#shared/cluster/blocks.js';
 import { writeIndexOf } from '#shared/cluster/index-groups.js';
 import { resolveNames } from '#shared/cluster/index-names.js';
+import { withType } from '#shared/cluster/mapping-types.js';
 import { indexSettings, withIndex, withIndices } from '#shared/cluster/state.js';
 import { compileMapping } from '#shared/engine/mapping/compile.js';
 import { mergeMappings } from '#shared/engine/mapping/merge.js';
@@ -40,7 +41,7 @@ export function putMapping(state: ClusterState, request: PutMappingRequest): Clu
   );
   const indices = selected.map(([index]) => {
     checkBlocks(state, index, 'metadata_write');
-    return merge(index, update, 'put');
+    return merge(withType(index, request.type), update, 'put');
   });
   return withIndices(state, indices);
 }

@@ -45,6 +45,7 @@ export function resizeIndex(state: ClusterState, request: ResizeRequest, uuid: s
   const primaryTerm = Math.max(...source.shards.map((group) => group.primaryTerm));
   const index: IndexState = {
     ...made,
+    type: source.type,
     // One shard has all hashes, whatever their space is.
     routingShards: kind === ResizeKind.SPLIT && source.shards.length === 1 ? made.routingShards : source.routingShards,
     shards: made.shards.map((group) => groupFromOrigin(group, RecoverySource.LOCAL_SHARDS, primaryTerm)),

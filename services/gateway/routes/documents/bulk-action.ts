@@ -11,6 +11,7 @@ import { checkRetryOnConflict, conditionOf, newItem, parseVersionType } from './
 /** What the URL says about every item that does not say otherwise. */
 export interface BulkDefaults {
   readonly index?: string;
+  readonly type?: string;
   readonly routing?: string;
   readonly pipeline?: string;
   readonly requireAlias?: boolean;
@@ -23,6 +24,8 @@ export interface ActionLine {
   readonly returnSource: SourceFilter | undefined;
 }
 
+const LINES_JOINED = 'expected a line feed after the action. curl -d @file drops them: use --data-binary @file';
+
 const ACTIONS = new Map([
   ['create', Action.CREATE],
   ['delete', Action.DELETE],
@@ -32,6 +35,7 @@ const ACTIONS = new Map([
 
 const PARAMETERS = new Map<string, (item: WriteItem, value: string, name: string) => unknown>([
   ['_index', (item, value) => (item.index = value)],
+  ['_type', (item, value) => (item.type = value || undefined)],
   ['_id', (item, value) => (item.id = value)],
   ['routing', (item, value) => (item.routing = value || undefined)],
   ['pipeline', (item, value) => (item.pipeline = value)],
@@ -56,6 +60,7 @@ export function parseActionLine(text: string, line: number, defaults: BulkDefaul
   if (names.length > 1 || !isObject(parameters)) throw malformed(line, 'expected one action, with an object');
 
   const item = newItem(action, defaults.index ?? '');
+  item.type = defaults.type;
   item.routing = defaults.routing;
   if (action === Action.INDEX || action === Action.CREATE) item.pipeline = defaults.pipeline;
   if (action !== Action.DELETE) item.requireAlias = defaults.requireAlias ?? false;
@@ -75,6 +80,7 @@ function parseObject(text: string, line: number): JsonObject {
     json = parseJson(text);
   } catch (error) {
     if (text.includes('\r')) throw malformed(line, 'expected lines to end in a line feed, not a bare carriage return');
+    if (/\}\{/.test(text)) throw malformed(line, LINES_JOINED);
     throw malformed(line, `expected a JSON object on one line: ${(error as Error).message}`);
   }
   if (!isObject(json)) throw malformed(line, 'expected a JSON object on one line');

@@ -1,4 +1,5 @@
 import { type BulkRequest, type BulkResponse, WriteItemResult } from '#proto/v1/documents.js';
+import { warnOfTypes } from '../../dialect/mapping-types.js';
 import { readSourceParams } from '../../dialect/source-params.js';
 import { weighBulk } from '../../http/body-weight.js';
 import { required } from '../../http/body.js';
@@ -15,11 +16,13 @@ export const bulk: Route = {
     const options = readWriteOptions(params);
     const body = parseBulkBody(required(request.bytes()), {
       index: params.string('index'),
+      type: params.string('type'),
       routing: params.string('routing') || undefined,
       pipeline: params.string('pipeline'),
       requireAlias: params.boolean('require_alias'),
       returnSource: readSourceParams(params),
     });
+    if (body.items.some(({ type }) => type !== undefined)) warnOfTypes(request);
 
     return async (backend, call) => {
       const response = await writeReadable(body, (items) => backend.documents.bulk({ items, ...options }, call));

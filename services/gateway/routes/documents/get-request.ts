@@ -15,8 +15,9 @@ export function readGetOptions(params: Params): Omit<GetRequest, 'items'> {
 }
 
 /** What the URL says about each document to get. */
-export function readItemOptions(params: Params): Pick<GetItem, 'routing' | 'source' | 'storedFields'> {
+export function readItemOptions(params: Params): Pick<GetItem, 'type' | 'routing' | 'source' | 'storedFields'> {
   return {
+    type: params.string('type'),
     routing: params.string('routing') || undefined,
     source: readSourceParams(params),
     storedFields: params.list('stored_fields') ?? [],

@@ -3,6 +3,7 @@ import { parseSourceFilter } from '#shared/engine/search/source-filter.js';
 import type { Json } from '#shared/json/json.js';
 import { ObjectReader } from '#shared/json/object-reader.js';
 import { Splice } from '#shared/json/splice.js';
+import { warnOfTypes } from '../../dialect/mapping-types.js';
 import { parseInteger } from '../../http/params.js';
 import type { Route } from '../../route.js';
 import { spliceDocument } from './get-reply.js';
@@ -21,6 +22,7 @@ export const multiGet: Route = {
       ...(body.strings('ids') ?? []).map((id) => ({ ...defaults, id })),
     ];
     body.finish();
+    if (items.some(({ type }) => type !== undefined)) warnOfTypes(request);
 
     return async (backend, call) => {
       const { documents } = await backend.documents.get({ items, ...options }, call);
@@ -38,6 +40,7 @@ function readDoc(doc: Json, defaults: GetItem): GetItem {
   parseVersionType(reader.string('version_type'));
   const item: GetItem = {
     index: reader.string('_index') ?? defaults.index,
+    type: reader.string('_type') ?? defaults.type,
     id: reader.string('_id') ?? defaults.id,
     routing: reader.string('routing') || defaults.routing,
     source: source === undefined ? defaults.source : parseSourceFilter(source),

@@ -58,6 +58,7 @@ function getRequest(items: GetItem[], params: Params): GetRequest {
 function readParams(params: Params): JsonObject {
   const given: [string, Json | undefined][] = [
     ['_index', params.string('index')],
+    ['_type', params.string('type')],
     ['fields', params.list('fields')],
     ...['routing', 'version', 'version_type'].map((name): [string, Json | undefined] => [name, params.string(name)]),
     ...FLAGS.map((name): [string, Json | undefined] => [name, params.boolean(name)]),
@@ -73,6 +74,7 @@ function readItem(json: JsonObject): GetItem {
   reader.boolean('payloads');
   const analyzers = Object.entries(reader.object('per_field_analyzer') ?? {});
   const item: GetItem = {
+    type: reader.string('_type'),
     index: reader.string('_index') ?? '',
     id: id ?? STAND_IN_ID,
     routing: reader.string('routing') || undefined,

@@ -49,6 +49,7 @@ export function newItem(action: Action, index: string): WriteItem {
     update: undefined,
     pipeline: undefined,
     requireAlias: false,
+    type: undefined,
   };
 }
 
@@ -61,6 +62,7 @@ export function conditionOf(item: WriteItem): Condition {
 export function readItem(action: Action, params: Params): WriteItem {
   const item = newItem(action, params.path('index'));
   item.id = params.string('id');
+  item.type = params.string('type');
   item.routing = params.string('routing') || undefined;
   const condition: Condition = {
     version: params.integer('version'),

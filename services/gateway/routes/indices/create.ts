@@ -1,9 +1,9 @@
-import { illegalArgument } from '#shared/errors/common.js';
 import { PleiadError } from '#shared/errors/error.js';
 import { ObjectReader } from '#shared/json/object-reader.js';
 import { stringify } from '#shared/json/stringify.js';
 import { readAliases } from '../../dialect/aliases.js';
 import { readChangeTimeouts } from '../../dialect/leader-params.js';
+import { unwrapType } from '../../dialect/mapping-types.js';
 import type { Route } from '../../route.js';
 
 const unparsable = (reason: string): PleiadError => new PleiadError(400, 'parse_exception', reason);
@@ -16,11 +16,12 @@ export const createIndex: Route = {
     const [settings, mappings, aliases] = ['settings', 'mappings', 'aliases'].map((key) => body.object(key) ?? {});
     const [unknown] = body.remainingKeys();
     if (unknown !== undefined) throw unparsable(`unknown key [${unknown}] for create index`);
-    if ('_doc' in mappings) throw illegalArgument('The mapping definition cannot be nested under a type [_doc]');
+    const { type, mapping } = unwrapType(restRequest, mappings);
     const request = {
       index: params.path('index'),
       settings: stringify(settings),
-      mappings: stringify(mappings),
+      mappings: stringify(mapping),
+      type,
       aliases: readAliases(aliases),
       waitForActiveShards: params.string('wait_for_active_shards'),
       timeouts: readChangeTimeouts(params),

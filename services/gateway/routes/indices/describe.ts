@@ -1,5 +1,5 @@
 import type { IndexDescription } from '#proto/v1/indices.js';
-import { expandingTo, readIndexSelector } from '../../dialect/index-selector.js';
+import { expandingTo, readTypedSelector } from '../../dialect/index-selector.js';
 import { readFreshness } from '../../dialect/leader-params.js';
 import type { Params, Route } from '../../route.js';
 
@@ -9,7 +9,7 @@ export function describeIndices(
   describe: (index: IndexDescription) => object | undefined,
   wildcardStates = ['open'],
 ): ReturnType<Route['prepare']> {
-  const request = { indices: expandingTo(wildcardStates, readIndexSelector(params)), freshness: readFreshness(params) };
+  const request = { indices: expandingTo(wildcardStates, readTypedSelector(params)), freshness: readFreshness(params) };
   return async (backend, call) => {
     const { indices } = await backend.indices.get(request, call);
     return { json: Object.fromEntries(indices.map((index) => [index.name, describe(index)])) };

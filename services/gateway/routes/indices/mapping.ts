@@ -1,8 +1,10 @@
+import { ANY_TYPE } from '#shared/cluster/mapping-types.js';
 import { illegalArgument, validationFailed } from '#shared/errors/common.js';
 import { stringify } from '#shared/json/stringify.js';
 import { wildcardMatcher } from '#shared/text/wildcard.js';
 import { readIndexSelector } from '../../dialect/index-selector.js';
 import { readChangeTimeouts } from '../../dialect/leader-params.js';
+import { readMappingType, unwrapType } from '../../dialect/mapping-types.js';
 import { required } from '../../http/body.js';
 import { decodeMapping, fieldsOf } from '../../reports/mapped-fields.js';
 import type { Route } from '../../route.js';
@@ -10,7 +12,13 @@ import { describeIndices } from './describe.js';
 
 export const getMapping: Route = {
   endpoints: ['GET /_mapping', 'GET /_mappings', 'GET /:index/_mapping', 'GET /:index/_mappings'],
-  prepare: ({ params }) => describeIndices(params, (index) => ({ mappings: decodeMapping(index.mappings) })),
+  prepare(request) {
+    const type = readMappingType(request);
+    return describeIndices(request.params, (index) => {
+      const mapping = decodeMapping(index.mappings);
+      return { mappings: type === undefined ? mapping : { [type]: mapping } };
+    });
+  },
 };
 
 export const getFieldMapping: Route = {
@@ -33,12 +41,18 @@ export const putMapping: Route = {
   prepare(restRequest) {
     const { params } = restRequest;
     required(restRequest.bytes());
-    const mapping = restRequest.json();
-    if (mapping === undefined) throw validationFailed('mapping source is missing');
-    if ('_doc' in mapping) throw illegalArgument('Types cannot be provided in put mapping requests');
+    const given = restRequest.json();
+    if (given === undefined) throw validationFailed('mapping source is missing');
+    const type = readMappingType(restRequest);
+    if (type === undefined && ANY_TYPE in given)
+      throw illegalArgument('Types cannot be provided in put mapping requests');
+    const { type: outerType = type, mapping } =
+      type === undefined ? { mapping: given } : unwrapType(restRequest, given);
+    if (outerType !== type) throw illegalArgument(`the path has the type [${type}], but the mapping [${outerType}]`);
     const request = {
       indices: readIndexSelector(params),
       mapping: stringify(mapping),
+      type,
       writeIndexOnly: params.boolean('write_index_only'),
       timeouts: readChangeTimeouts(params),
     };

@@ -14,11 +14,12 @@ export const explain: Route = {
     if (query === undefined) throw validationFailed('query is missing');
     const address = { index: params.path('index'), id: params.path('id'), routing: params.string('routing') };
     const preference = params.string('preference');
+    const type = params.string('type');
     const source = readSourceParams(params);
     const storedFields = params.list('stored_fields');
 
     return async (backend, call) => {
-      const request = { ...address, preference, query: stringify(query) };
+      const request = { ...address, type, preference, query: stringify(query) };
       const { index, found, matched, explanation } = await backend.search.explain(request, call);
       const head = `"_index":${JSON.stringify(index)},"_id":${JSON.stringify(address.id)},"matched":${matched}`;
       if (!found) return { status: 404, encoded: `{${head}}` };

@@ -26,7 +26,15 @@ const NO_PARAMS = new RequestParams({}, {});
 
 /** The URL's parameters that hold for each search whose header does not say otherwise. */
 const INHERITED_PARAMS = [
-  ...['index', 'routing', 'search_type', 'typed_keys', 'ccs_minimize_roundtrips', 'max_concurrent_shard_requests'],
+  ...[
+    'index',
+    'type',
+    'routing',
+    'search_type',
+    'typed_keys',
+    'ccs_minimize_roundtrips',
+    'max_concurrent_shard_requests',
+  ],
   ...['pre_filter_shard_size', 'ignore_unavailable', 'allow_no_indices', 'expand_wildcards', 'ignore_throttled'],
 ];
 

@@ -1,6 +1,6 @@
 import type { SearchRequest } from '#proto/v1/search.js';
 import { checkInt32 } from '../../dialect/int32.js';
-import { readIndexSelector } from '../../dialect/index-selector.js';
+import { readTypedSelector } from '../../dialect/index-selector.js';
 import type { Params } from '../../route.js';
 
 /** Adds what the URL says about where to search. */
@@ -8,7 +8,7 @@ export function readSearchRequest(params: Params, body: string): SearchRequest {
   // No index is throttled, so either value is honoured.
   params.boolean('ignore_throttled');
   return {
-    indices: readIndexSelector(params),
+    indices: readTypedSelector(params),
     body,
     routing: params.list('routing') ?? [],
     preference: params.string('preference'),

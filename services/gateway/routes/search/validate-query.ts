@@ -1,7 +1,7 @@
 import type { Json } from '#shared/json/json.js';
 import { PleiadError } from '#shared/errors/error.js';
 import { stringify } from '#shared/json/stringify.js';
-import { readIndexSelector } from '../../dialect/index-selector.js';
+import { readTypedSelector } from '../../dialect/index-selector.js';
 import { renderShardCounts } from '../../dialect/shard-counts.js';
 import type { Route } from '../../route.js';
 import { readSoleQuery } from './query-params.js';
@@ -15,7 +15,7 @@ export const validateQuery: Route = {
   ],
   prepare(restRequest) {
     const { params } = restRequest;
-    const indices = readIndexSelector(params);
+    const indices = readTypedSelector(params);
     const allShards = params.boolean('all_shards') ?? false;
     const explains = [params.boolean('explain'), params.boolean('rewrite')].includes(true);
     const invalid = (error: string): { json: Json } => ({
