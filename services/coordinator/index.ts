@@ -10,6 +10,7 @@ import { ReindexServiceDefinition } from '#proto/v1/reindex.js';
 import { PipelineServiceDefinition } from '#proto/v1/pipelines.js';
 import { ScriptServiceDefinition } from '#proto/v1/scripts.js';
 import { SearchServiceDefinition } from '#proto/v1/search.js';
+import { SecurityServiceDefinition } from '#proto/v1/security.js';
 import { SnapshotServiceDefinition } from '#proto/v1/snapshots.js';
 import { namesRemote } from '#shared/cluster/remote-names.js';
 import { TemplateServiceDefinition } from '#proto/v1/templates.js';
@@ -36,6 +37,8 @@ import { explainDocument, validateQuery } from './search/inspect-query.js';
 import { openPointInTime } from './search/point-in-time.js';
 import { continueScroll } from './search/scroll.js';
 import { search } from './search/search.js';
+import { guarded } from './security/guard.js';
+import { createSecurityService } from './security/service.js';
 import { createSnapshotService } from './snapshots/service.js';
 import { SCROLL, SEARCH } from './tasks/kinds.js';
 import { serveTasks } from './tasks/service.js';
@@ -48,7 +51,8 @@ export interface Coordinator {
 }
 
 /** Serves the public API. */
-export function startCoordinator(context: CoordinatorContext): Coordinator {
+export function startCoordinator(node: CoordinatorContext): Coordinator {
+  const context = { ...node, transport: guarded(node) };
   const { view } = context;
   const transport = resolvingDates(context);
   const indices = createIndexService(context);
@@ -66,10 +70,11 @@ export function startCoordinator(context: CoordinatorContext): Coordinator {
   transport.serve(ClusterServiceDefinition, createClusterService(context));
   transport.serve(PipelineServiceDefinition, createPipelineService(context));
   transport.serve(ScriptServiceDefinition, createScriptService(context));
+  transport.serve(SecurityServiceDefinition, createSecurityService(context));
   transport.serve(SnapshotServiceDefinition, createSnapshotService(context));
   transport.serve(ReindexServiceDefinition, reindexing.service);
   transport.serve(DocumentServiceDefinition, {
-    bulk: (request) => writer.bulk(request),
+    bulk: (request, call) => writer.bulk(request, call),
     get: (request, call) => outlastingDeletions(view, () => getDocuments(context, reader, request, call), hasNoFailure),
   });
   transport.serve(SearchServiceDefinition, {
@@ -81,9 +86,9 @@ export function startCoordinator(context: CoordinatorContext): Coordinator {
     explain: (request, call) => outlastingDeletions(view, () => explainDocument(context, reader, request, call)),
     validateQuery: (request, call) => validateQuery(context, reader, request, call),
     scroll: tasks.track(SCROLL, (request, call) => continueScroll(context, reader, request, call)),
-    closeScrolls: (request) => closeSearches(context, reader, ContextKind.SCROLL, request),
+    closeScrolls: (request, call) => closeSearches(context, reader, ContextKind.SCROLL, request, call),
     openPointInTime: (request, call) => openPointInTime(context, reader, request, call),
-    closePointsInTime: (request) => closeSearches(context, reader, ContextKind.POINT_IN_TIME, request),
+    closePointsInTime: (request, call) => closeSearches(context, reader, ContextKind.POINT_IN_TIME, request, call),
   });
   return { stats: () => ({ indexingPressure: writer.pressure() }), interrupt: reindexing.stop };
 }

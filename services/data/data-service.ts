@@ -40,8 +40,8 @@ export function createDataService(
     transformDocuments: (request, call) => workers.run('transform', request, { cancellation: call?.cancellation }),
     executeScript: (request, call) => workers.run('executeScript', request, { cancellation: call?.cancellation }),
 
-    openContext: async ({ target, kind, keepAliveMs }) => ({
-      id: searcher.held.open(await shards.find(target), kind, keepAliveMs),
+    openContext: async ({ target, kind, keepAliveMs, owner }) => ({
+      id: searcher.held.open(await shards.find(target), kind, keepAliveMs, owner),
     }),
 
     releaseContexts: async (request) => ({ count: searcher.held.release(request) }),

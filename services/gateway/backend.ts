@@ -9,6 +9,7 @@ import { PipelineServiceDefinition } from '#proto/v1/pipelines.js';
 import { LifecycleServiceDefinition } from '#proto/v1/lifecycle.js';
 import { ScriptServiceDefinition } from '#proto/v1/scripts.js';
 import { SearchServiceDefinition } from '#proto/v1/search.js';
+import { SecurityServiceDefinition } from '#proto/v1/security.js';
 import { SnapshotServiceDefinition } from '#proto/v1/snapshots.js';
 import { TemplateServiceDefinition } from '#proto/v1/templates.js';
 import { TaskServiceDefinition } from '#proto/v1/tasks.js';
@@ -16,12 +17,14 @@ import type { ClusterView } from '#shared/cluster/cluster-view.js';
 import { serviceOfRole } from '#shared/cluster/role-service.js';
 import type { Service } from '#shared/rpc/service.js';
 import type { Transport } from '#shared/rpc/transport.js';
+import type { Authenticator } from '#shared/security/access/authenticator.js';
 
 /** What routes work with: the public API of this process's coordinator, or else of one in the cluster. */
 export interface Backend {
   readonly documents: Service<typeof DocumentServiceDefinition>;
   readonly snapshots: Service<typeof SnapshotServiceDefinition>;
   readonly search: Service<typeof SearchServiceDefinition>;
+  readonly security: Service<typeof SecurityServiceDefinition>;
   readonly reindex: Service<typeof ReindexServiceDefinition>;
   readonly tasks: Service<typeof TaskServiceDefinition>;
   readonly lifecycle: Service<typeof LifecycleServiceDefinition>;
@@ -34,13 +37,21 @@ export interface Backend {
   readonly scripts: Service<typeof ScriptServiceDefinition>;
   readonly cluster: Service<typeof ClusterServiceDefinition>;
   readonly view: ClusterView;
+  /** Absent if the node asks for no credentials. */
+  readonly authenticator?: Authenticator;
 }
 
-export function connectBackend(transport: Transport, view: ClusterView): Backend {
+/** What a gateway needs of its node. */
+export interface GatewayContext extends Pick<Backend, 'view' | 'authenticator'> {
+  readonly transport: Transport;
+}
+
+export function connectBackend({ transport, view, authenticator }: GatewayContext): Backend {
   return {
     documents: serviceOfRole(DocumentServiceDefinition, 'coordinator', transport, view),
     snapshots: serviceOfRole(SnapshotServiceDefinition, 'coordinator', transport, view),
     search: serviceOfRole(SearchServiceDefinition, 'coordinator', transport, view),
+    security: serviceOfRole(SecurityServiceDefinition, 'coordinator', transport, view),
     reindex: serviceOfRole(ReindexServiceDefinition, 'coordinator', transport, view),
     tasks: serviceOfRole(TaskServiceDefinition, 'coordinator', transport, view),
     lifecycle: serviceOfRole(LifecycleServiceDefinition, 'coordinator', transport, view),
@@ -53,5 +64,6 @@ export function connectBackend(transport: Transport, view: ClusterView): Backend
     scripts: serviceOfRole(ScriptServiceDefinition, 'coordinator', transport, view),
     cluster: serviceOfRole(ClusterServiceDefinition, 'coordinator', transport, view),
     view,
+    authenticator,
   };
 }

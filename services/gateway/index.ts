@@ -1,9 +1,7 @@
 import type { SecureContextOptions } from 'node:tls';
-import type { ClusterView } from '#shared/cluster/cluster-view.js';
-import type { Transport } from '#shared/rpc/transport.js';
 import type { MemoryPlan } from '#shared/runtime/memory-plan.js';
 import type { Logger } from '#shared/runtime/runtime.js';
-import { connectBackend } from './backend.js';
+import { connectBackend, type GatewayContext } from './backend.js';
 import { Admission } from './http/admission.js';
 import { RestServer } from './http/server.js';
 import { infoRoute } from './routes/info.js';
@@ -26,7 +24,7 @@ export interface Gateway {
   readonly address: string;
   readonly port: number;
   /** Starts answering. Requests that came earlier have waited for this. */
-  serve(node: { readonly transport: Transport; readonly view: ClusterView }): void;
+  serve(node: GatewayContext): void;
   /** Takes no more requests, and resolves once those under way are answered. */
   stop(): Promise<void>;
 }
@@ -39,7 +37,7 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
   return {
     address: `${bound.family === 'IPv6' ? `[${bound.address}]` : bound.address}:${bound.port}`,
     port: bound.port,
-    serve: ({ transport, view }) => server.serve(connectBackend(transport, view)),
+    serve: (node) => server.serve(connectBackend(node)),
     stop: () => server.stop(),
   };
 }

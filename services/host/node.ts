@@ -6,6 +6,8 @@ import { Repositories } from '#shared/repository/repositories.js';
 import { systemDisk, type Disk } from '#shared/runtime/disk.js';
 import type { Runtime } from '#shared/runtime/runtime.js';
 import { systemClock, systemRandom } from '#shared/runtime/system.js';
+import { Authenticator } from '#shared/security/access/authenticator.js';
+import { securitySettings } from '#shared/settings/security-settings.js';
 import type { Settings } from '#shared/settings/setting.js';
 import { loadNodeId, lockDataFolder } from './data-folder.js';
 import { openBroadcast } from './discovery/open-broadcast.js';
@@ -57,7 +59,9 @@ async function assemble(settings: Settings, runtime: Runtime, disk: Disk, teardo
   });
   await view.open();
   const repositories = new Repositories(settings.get(nodeSettings.repositoryPaths));
-  const context: NodeContext = { ...parts, view, repositories, statsSources: [], interruptions: [] };
+  const password = settings.get(securitySettings.password);
+  const authenticator = password === '' ? undefined : new Authenticator(view, runtime.clock, password);
+  const context: NodeContext = { ...parts, view, repositories, authenticator, statsSources: [], interruptions: [] };
   serveNodeStats(context, ports);
   await startRoles(context, teardown);
   view.start();
@@ -93,12 +97,12 @@ async function awaitOwnElection({ view, runtime }: NodeContext): Promise<void> {
 }
 
 function openForRequests(
-  { view, runtime, dataPath, interruptions }: NodeContext,
+  { view, runtime, dataPath, interruptions, authenticator }: NodeContext,
   ports: Ports,
   teardown: Teardown,
 ): PleiadNode {
   const { transport, http } = ports;
-  http?.gateway.serve({ transport, view });
+  http?.gateway.serve({ transport, view, authenticator });
   const reportHealth = (): void => transport.reportHealth(view.leader !== undefined);
   const stopReporting = view.subscribe(reportHealth);
   reportHealth();

@@ -8,6 +8,7 @@ import type { Repositories } from '#shared/repository/repositories.js';
 import type { GrpcTransport } from '#shared/rpc/grpc/grpc-transport.js';
 import type { Disk } from '#shared/runtime/disk.js';
 import type { Runtime } from '#shared/runtime/runtime.js';
+import type { Authenticator } from '#shared/security/access/authenticator.js';
 import type { Settings } from '#shared/settings/setting.js';
 import { nodeSettings } from './settings/node-settings.js';
 import { hasRole, isWholeCluster } from './settings/resolve-settings.js';
@@ -24,6 +25,8 @@ export interface NodeContext {
   readonly disk: Disk;
   readonly dataPath: string;
   readonly repositories: Repositories;
+  /** Absent if the node asks for no credentials. */
+  readonly authenticator?: Authenticator;
   /** Each part adds what it measures. */
   readonly statsSources: StatsSource[];
   /** The first steps of a stop: they end the work that would outlast the wait for requests under way. */

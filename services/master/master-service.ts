@@ -5,6 +5,7 @@ import { explainAllocation } from './allocation/explain/explain.js';
 import { commit, commitIndices, leadingState } from './commit.js';
 import type { MasterContext } from './context.js';
 import { serveIndexCreation } from './index-creation.js';
+import { changeAccounts } from './metadata/accounts.js';
 import { updateAliases } from './metadata/alias-actions.js';
 import { lifecycleRequests } from './lifecycle/requests.js';
 import { echoSettings, putClusterSettings } from './metadata/cluster-settings.js';
@@ -73,6 +74,9 @@ export function createMasterService(
       commit(context, `put-script [${request.id}]`, request.timeouts, (state) => putScript(state, request)),
     deleteScript: ({ id, timeouts }) =>
       commit(context, `delete-script [${id}]`, timeouts, (state) => deleteScript(state, id)),
+
+    changeAccounts: (command) =>
+      commit(context, 'change-accounts', undefined, (state) => changeAccounts(state, command, clock.now())),
 
     currentVersion: async () => ({ version: leadingState(context).version }),
 

@@ -4,10 +4,12 @@ import { indexNotFound } from '../errors/common.js';
 import { wildcardMatcher } from '../text/wildcard.js';
 import { type IndexGroup, indexGroups } from './index-groups.js';
 import { isWildcard } from './index-names.js';
+import { scopeMatcher } from './name-scope.js';
 
 /** By name. No expression at all selects every stream that is not hidden. */
 export function selectDataStreams(state: ClusterState, selector: IndexSelector | undefined): IndexGroup[] {
-  const streams = [...indexGroups(state).values()].filter(({ kind }) => kind === 'data_stream');
+  const inScope = scopeMatcher(state, selector?.within);
+  const streams = [...indexGroups(state).values()].filter(({ kind, name }) => kind === 'data_stream' && inScope(name));
   const { expressions = [], expandWildcards = [] } = selector ?? {};
   const expandsToHidden = expandWildcards.includes('all') || expandWildcards.includes('hidden');
   const selected = new Set<IndexGroup>();

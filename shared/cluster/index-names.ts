@@ -6,6 +6,7 @@ import { hiddenSetting } from '../settings/index-settings.js';
 import { wildcardMatcher } from '../text/wildcard.js';
 import { type IndexGroup, indexGroups } from './index-groups.js';
 import { answersTo } from './mapping-types.js';
+import { scopeMatcher } from './name-scope.js';
 import { indexSettings } from './state.js';
 
 /** What an API does where the request does not say. Most refuse a missing name, and allow an empty wildcard. */
@@ -41,9 +42,10 @@ export function resolveNames(
   const { ignoreUnavailable, allowNoIndices, expressions } = optionsOf(selector, defaults);
   // To ask for everything is to ask for the indices themselves: an alias neither reveals a hidden one nor filters it.
   const wantsAll = expressions.length === 1 && (expressions[0] === '_all' || expressions[0] === '*');
-  const followed: SelectorDefaults = wantsAll
-    ? { ...defaults, ignores: [...(defaults.ignores ?? []), 'alias'] }
-    : defaults;
+  const followed: SelectorDefaults =
+    wantsAll && selector?.within === undefined
+      ? { ...defaults, ignores: [...(defaults.ignores ?? []), 'alias'] }
+      : defaults;
 
   const selected = new Map<IndexState, string[]>();
   for (const { name, index } of matchNames(state, selector, followed)) {
@@ -61,6 +63,7 @@ export function matchNames(
   defaults: SelectorDefaults,
 ): Match[] {
   const options = optionsOf(selector, defaults);
+  const inScope = selector?.within === undefined ? anyName : scopeMatcher(state, selector.within);
   let matches: Match[] = [];
   let wildcardSeen = false;
   for (const expression of options.expressions) {
@@ -69,7 +72,8 @@ export function matchNames(
       matches = matches.filter(({ name, index }) => !excludes(name) && !excludes(index.name));
     } else {
       wildcardSeen ||= isWildcard(expression);
-      for (const match of (isWildcard(expression) ? expand : lookUp)(state, expression, options)) matches.push(match);
+      const find = isWildcard(expression) ? expand : lookUp;
+      for (const match of find(state, expression, options, inScope)) matches.push(match);
     }
   }
   const types = selector?.types?.split(',');
@@ -96,6 +100,10 @@ interface Match {
   readonly index: IndexState;
 }
 
+type NameTest = (name: string) => boolean;
+
+const anyName: NameTest = () => true;
+
 interface Options extends Required<Omit<SelectorDefaults, 'forbidClosed'>> {
   readonly expressions: readonly string[];
 }
@@ -113,7 +121,16 @@ function optionsOf(selector: IndexSelector | undefined, defaults: SelectorDefaul
   };
 }
 
-function lookUp(state: ClusterState, name: string, { ignoreUnavailable, ignores }: Options): Match[] {
+function lookUp(
+  state: ClusterState,
+  name: string,
+  { ignoreUnavailable, ignores }: Options,
+  inScope: NameTest,
+): Match[] {
+  if (!inScope(name)) {
+    if (ignoreUnavailable) return [];
+    throw indexNotFound(name);
+  }
   const index = state.indices.get(name);
   if (index !== undefined) return [{ name, index }];
   const group = indexGroups(state).get(name);
@@ -123,7 +140,12 @@ function lookUp(state: ClusterState, name: string, { ignoreUnavailable, ignores 
   throw group === undefined ? indexNotFound(name) : matchesGroup(group);
 }
 
-function expand(state: ClusterState, pattern: string, { expandWildcards, allowNoIndices, ignores }: Options): Match[] {
+function expand(
+  state: ClusterState,
+  pattern: string,
+  { expandWildcards, allowNoIndices, ignores }: Options,
+  inScope: NameTest,
+): Match[] {
   const expandsTo = (kind: string): boolean => expandWildcards.includes(kind) || expandWildcards.includes('all');
   const fits = wildcardMatcher(pattern === '_all' ? '*' : pattern);
   // A pattern that starts with a dot is taken to mean the hidden names that do.
@@ -135,7 +157,7 @@ function expand(state: ClusterState, pattern: string, { expandWildcards, allowNo
     ({ kind, name, hidden }) => !ignores.includes(kind) && fits(name) && (showsHidden || !hidden),
   );
   const matches = [...indices.map((index) => ({ name: index.name, index })), ...groups.flatMap(membersOf)]
-    .filter(({ index }) => expandsTo(index.closed ? 'closed' : 'open'))
+    .filter(({ name, index }) => inScope(name) && expandsTo(index.closed ? 'closed' : 'open'))
     .sort((a, b) => (a.index.name < b.index.name ? -1 : 1));
   if (matches.length === 0 && !allowNoIndices) throw indexNotFound(pattern);
   return matches;

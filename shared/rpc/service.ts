@@ -1,5 +1,6 @@
 // Types that turn a generated service definition into the one interface that callers and implementations share.
 import type { Caller } from '#proto/internal/link.js';
+import type { Access } from '../security/access/access.js';
 
 export interface MessageCodec<Message> {
   encode(message: Message): { finish(): Uint8Array };
@@ -31,6 +32,8 @@ export interface Call {
   readonly timeoutMs?: number;
   readonly cancellation?: Cancellation;
   readonly caller?: Caller;
+  /** The caller's rights, where calls are authenticated. It does not leave the process. */
+  readonly access?: Access;
 }
 
 type MessageOf<Codec extends MessageCodec<unknown>> = ReturnType<Codec['decode']>;

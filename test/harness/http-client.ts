@@ -33,6 +33,11 @@ export class HttpClient {
   }
 }
 
+/** The value of an `Authorization` header. */
+export function basic(user: string, password: string): string {
+  return `Basic ${Buffer.from(`${user}:${password}`).toString('base64')}`;
+}
+
 function encode(body: object | string): string {
   if (typeof body === 'string') return body;
   return Array.isArray(body) ? body.map((line) => `${JSON.stringify(line)}\n`).join('') : JSON.stringify(body);

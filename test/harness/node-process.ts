@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { freePort } from './free-port.js';
-import { HttpClient } from './http-client.js';
+import { basic, HttpClient } from './http-client.js';
 import { ServerProcess } from './server-process.js';
 
 export type NodeSettings = Readonly<Record<string, string | number | boolean>>;
@@ -50,7 +50,11 @@ export class NodeProcess extends ServerProcess {
     this.url = `http://127.0.0.1:${settings['http.port']}`;
     this.grpcAddress = `127.0.0.1:${settings['transport.port']}`;
     this.dataPath = String(settings['path.data']);
-    this.http = new HttpClient(this.url);
+    const password = settings['security.password'];
+    this.http = new HttpClient(
+      this.url,
+      password === undefined ? {} : { authorization: basic('elastic', `${password}`) },
+    );
   }
 
   /** Kills it and removes its temporary folder. A `path.data` that was given is left alone. */

@@ -1,6 +1,7 @@
 import type { IndexState, ShardGroup, ShardId } from '#proto/internal/state.js';
 import { Document, type GetItem, type GetRequest, type GetResponse } from '#proto/v1/documents.js';
 import { checkBlocks } from '#shared/cluster/blocks.js';
+import { resolveDateMath } from '#shared/cluster/date-math-names.js';
 import { answersTo } from '#shared/cluster/mapping-types.js';
 import { shardFor } from '#shared/cluster/routing.js';
 import { shardIdOf } from '#shared/cluster/shards.js';
@@ -34,6 +35,7 @@ export async function getDocuments(
   const batches = new Map<ShardGroup, { shard: ShardId; slots: number[] }>();
   items.forEach((item, slot) => {
     try {
+      call?.access?.requireOn('read', [resolveDateMath(item.index, context.runtime.clock.now())]);
       const { index, group, shard, routing } = locate(context, item, preference);
       if (!answersTo(index, item.type)) {
         documents[slot] = Document.create({ index: index.name, id: item.id, found: false });

@@ -1,6 +1,7 @@
 import { IndexSelector } from '#proto/v1/common.js';
 import { IndexServiceDefinition } from '#proto/v1/indices.js';
 import type { ByQueryResult, ByQueryStatus } from '#proto/v1/reindex.js';
+import { asSystem } from '#shared/security/access/admit.js';
 import type { CoordinatorContext } from '../context.js';
 import { ownService } from '../own-service.js';
 import type { Progress, RunningTask, TaskKind } from '../tasks/running-task.js';
@@ -82,5 +83,6 @@ async function refresh(context: CoordinatorContext, workers: SliceWorker[], task
   const expressions = [...new Set(workers.flatMap(({ writer }) => [...writer.indices]))];
   if (expressions.length === 0) return;
   const indices = IndexSelector.create({ expressions, ignoreUnavailable: true });
-  await ownService(context, IndexServiceDefinition).refresh({ indices }, task.uncancellableCall);
+  // The caller may know these indices only by an alias.
+  await ownService(context, IndexServiceDefinition).refresh({ indices }, asSystem(task.uncancellableCall));
 }

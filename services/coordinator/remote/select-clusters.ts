@@ -32,7 +32,9 @@ export function selectClusters(remotes: ReadonlyMap<string, RemoteCluster>, sele
   }
   return [undefined, ...remotes.values()].flatMap((remote) => {
     const expressions = wanted.get(remote);
-    return expressions === undefined ? [] : [{ remote, indices: { ...selector, expressions } }];
+    // The scope is of this cluster's names.
+    const within = remote === undefined ? selector.within : undefined;
+    return expressions === undefined ? [] : [{ remote, indices: { ...selector, expressions, within } }];
   });
 }
 

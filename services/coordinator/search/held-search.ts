@@ -6,6 +6,8 @@ import { clusterSettings, nodesWithRole } from '#shared/cluster/state.js';
 import { illegalArgument, validationFailed } from '#shared/errors/common.js';
 import type { Call } from '#shared/rpc/service.js';
 import { boundedMap } from '#shared/runtime/bounded-map.js';
+import type { Access } from '#shared/security/access/access.js';
+import { forbidden } from '#shared/security/access/errors.js';
 import { searchSettings } from '#shared/settings/search-settings.js';
 import { askNodes, REPORT_TIMEOUT_MS } from '../cluster/ask-nodes.js';
 import type { CoordinatorContext } from '../context.js';
@@ -34,7 +36,12 @@ export function encodeId(search: Partial<HeldSearch>): string {
   return Buffer.from(bytes).toString('base64url');
 }
 
-export function decodeId(id: string, kind: Kind): Omit<HeldSearch, 'shards'> & { shards: Held[] } {
+/** Anyone can make up an id, but a data node finds a context only under the mark of the caller who opened it. */
+export function decodeId(
+  id: string,
+  kind: Kind,
+  access: Access | undefined,
+): Omit<HeldSearch, 'shards'> & { shards: Held[] } {
   const malformed = (): Error => illegalArgument(`Cannot parse ${NAMES[kind]} id`);
   let search: HeldSearch;
   try {
@@ -44,7 +51,9 @@ export function decodeId(id: string, kind: Kind): Omit<HeldSearch, 'shards'> & {
   }
   const { shards } = search;
   if (search.formatVersion !== FORMAT_VERSION || search.kind !== kind || !shards.every(isComplete)) throw malformed();
-  return { ...search, shards };
+  const owner = access?.ownerMark ?? '';
+  if (shards.every(({ contextId }) => contextId.startsWith(owner))) return { ...search, shards };
+  throw forbidden(`the ${NAMES[kind]} was opened by another user or key, or with other rights`);
 }
 
 function isComplete(held: HeldShard): held is Held {
@@ -69,10 +78,11 @@ export async function openContexts(
   { kind, shards, preference, keepAliveMs }: Opening,
   call: Call | undefined,
 ): Promise<{ held: Held[]; refusals: ShardRefusal[] }> {
+  const owner = call?.access?.ownerMark ?? '';
   // A call that was cancelled halfway would leave a context whose id nobody has.
   const answers = await boundedMap(shards, CONCURRENT_SHARDS_MAX, ({ shard }) =>
     reader.read(shard, preference, call, (data, target) =>
-      data.openContext({ target, kind, keepAliveMs }, { timeoutMs: REPORT_TIMEOUT_MS }),
+      data.openContext({ target, kind, keepAliveMs, owner }, { timeoutMs: REPORT_TIMEOUT_MS }),
     ),
   );
   return {
@@ -88,10 +98,17 @@ export async function closeSearches(
   reader: ShardReader,
   kind: Kind,
   { ids, all }: CloseSearchesRequest,
+  call: Call | undefined,
 ): Promise<CloseSearchesResponse> {
   if (ids.length === 0 && !all) throw validationFailed(`no ${NAMES[kind]} ids specified`);
+  if (all) call?.access?.require('manage');
   await awaitFirstState(context.view);
-  return releaseContexts(context, reader, kind, all ? 'all' : ids.flatMap((id) => decodeId(id, kind).shards));
+  return releaseContexts(
+    context,
+    reader,
+    kind,
+    all ? 'all' : ids.flatMap((id) => decodeId(id, kind, call?.access).shards),
+  );
 }
 
 /** Never rejects. A context on a node that does not answer is left to expire. */

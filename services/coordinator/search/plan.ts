@@ -37,6 +37,7 @@ export interface Plan extends Standard {
   readonly boosts?: ReadonlyMap<string, number>;
   readonly totals?: ScoringTotals;
   readonly useCache?: boolean;
+  readonly access?: Call['access'];
   /** Set if the search is another cluster's: what that one calls this. */
   readonly clusterAlias?: string;
 }

@@ -45,8 +45,13 @@ export async function openPointInTime(
 }
 
 /** The shards of a search whose body has `pit`. */
-export function targetsOfPointInTime(context: CoordinatorContext, request: SearchRequest, pit: PointInTime): Target[] {
-  const targets = decodeId(pit.id, kind).shards.map((held, place) => ({ ...held, place }));
+export function targetsOfPointInTime(
+  context: CoordinatorContext,
+  request: SearchRequest,
+  pit: PointInTime,
+  call: Call | undefined,
+): Target[] {
+  const targets = decodeId(pit.id, kind, call?.access).shards.map((held, place) => ({ ...held, place }));
   // Some clients repeat the index in the path. That is harmless, as long as it is what the point in time holds.
   const isNamed = (request.indices?.expressions.length ?? 0) > 0;
   const named = isNamed ? resolveIndices(context.view.state, request.indices, { ignoreUnavailable: true }) : [];

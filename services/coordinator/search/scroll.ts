@@ -79,7 +79,7 @@ export async function continueScroll(
   const { clock } = context.runtime;
   const startMs = clock.elapsed();
   if (scrollId === '') throw validationFailed('scrollId is missing');
-  const { shards, paging, allowPartialResults } = decodeId(scrollId, kind);
+  const { shards, paging, allowPartialResults } = decodeId(scrollId, kind, call?.access);
   await awaitFirstState(context.view);
   checkKeepAlive(context, keepAliveMs);
   const spec = parseSearchBody(paging);

@@ -104,7 +104,7 @@ export function planSearch(
   const targets =
     spec.pit === undefined
       ? selectShards(view.state, request, preference)
-      : targetsOfPointInTime(context, request, spec.pit);
+      : targetsOfPointInTime(context, request, spec.pit, call);
   if (targets.length === 0) checkQuerySyntax(spec.query);
   if (targets.length > (request.batchedReduceSize ?? Infinity)) {
     throw illegalArgument(`a [batched_reduce_size] below the number of shards, [${targets.length}], is not supported`);
@@ -125,6 +125,7 @@ export function planSearch(
     shardCount: targets.length,
     allowsPartial: request.allowPartialResults ?? true,
     cancellation: call?.cancellation,
+    access: call?.access,
   };
 }
 

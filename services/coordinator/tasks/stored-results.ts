@@ -6,6 +6,7 @@ import { type Task, TaskState } from '#proto/v1/tasks.js';
 import { formatTooNew } from '#shared/errors/common.js';
 import { fromFailure, hasType, PleiadError } from '#shared/errors/error.js';
 import type { Call } from '#shared/rpc/service.js';
+import { asSystem } from '#shared/security/access/admit.js';
 import type { CoordinatorContext } from '../context.js';
 import { ownService } from '../own-service.js';
 import type { Outcome } from './running-task.js';
@@ -40,13 +41,14 @@ export async function storeResult(
   const items = [{ action: Action.INDEX, index: INDEX, id: `${nodeId}:${number}`, source, pipeline: '_none' }];
   if (!context.view.state.indices.has(INDEX)) await createIndex(context, call);
   const request = BulkRequest.create({ items, refresh: RefreshPolicy.IMMEDIATE });
-  const [{ failure }] = (await ownService(context, DocumentServiceDefinition).bulk(request, call)).items;
+  const [{ failure }] = (await ownService(context, DocumentServiceDefinition).bulk(request, asSystem(call))).items;
   if (failure !== undefined) throw fromFailure(failure);
 }
 
 export async function loadResult(context: CoordinatorContext, id: string, call?: Call): Promise<TaskState | undefined> {
   const request = GetRequest.create({ items: [{ index: INDEX, id }] });
-  const [{ failure, source }] = (await ownService(context, DocumentServiceDefinition).get(request, call)).documents;
+  const [{ failure, source }] = (await ownService(context, DocumentServiceDefinition).get(request, asSystem(call)))
+    .documents;
   if (failure !== undefined && failure.type !== 'index_not_found_exception') throw fromFailure(failure);
   if (source === undefined) return undefined;
 
@@ -61,7 +63,7 @@ export async function loadResult(context: CoordinatorContext, id: string, call?:
 async function createIndex(context: CoordinatorContext, call: Call): Promise<void> {
   const request = { index: INDEX, settings: JSON.stringify(SETTINGS), mappings: JSON.stringify(MAPPINGS) };
   try {
-    await ownService(context, IndexServiceDefinition).create(CreateIndexRequest.create(request), call);
+    await ownService(context, IndexServiceDefinition).create(CreateIndexRequest.create(request), asSystem(call));
   } catch (error) {
     if (!hasType(error, 'resource_already_exists_exception')) throw error;
   }

@@ -6,13 +6,14 @@ import { checkBlocks } from '#shared/cluster/blocks.js';
 import { serviceOfRole } from '#shared/cluster/role-service.js';
 import { rejected, validationFailed } from '#shared/errors/common.js';
 import { toFailure } from '#shared/errors/error.js';
-import type { Service } from '#shared/rpc/service.js';
+import type { Call, Service } from '#shared/rpc/service.js';
 import { parseActiveShards } from '#shared/settings/index-settings.js';
 import type { CoordinatorContext } from '../context.js';
 import { awaitLeader } from '../readiness.js';
 import { createMissingIndices } from './auto-create.js';
 import { Bulk } from './bulk.js';
 import { faultUnlessAlias, resolveDatedNames } from './destination.js';
+import { refuseForbidden } from './forbidden.js';
 import { IdGenerator } from './id-generator.js';
 import { runPipelines } from './pipelines.js';
 import { groupByShard, piecesOf, type ShardBatch, sizeOf } from './shard-batches.js';
@@ -39,7 +40,7 @@ export class BulkWriter {
   }
 
   /** Goes on if the caller leaves, so that what is written does not depend on when a connection broke. */
-  async bulk(request: BulkRequest): Promise<BulkResponse> {
+  async bulk(request: BulkRequest, call?: Call): Promise<BulkResponse> {
     if (request.items.length === 0) throw validationFailed('no requests added');
     const bytes = request.items.reduce((sum, item) => sum + sizeOf(item), 0);
     // A request on its own is always taken, or its retries could never succeed.
@@ -51,7 +52,7 @@ export class BulkWriter {
     this.inFlightBytes += bytes;
     this.totalBytes += bytes;
     try {
-      return await this.run(request);
+      return await this.run(request, call);
     } finally {
       this.inFlightBytes -= bytes;
     }
@@ -62,7 +63,7 @@ export class BulkWriter {
     return { coordinating, primary: undefined, replica: undefined, limitBytes: this.inFlightBytesMax };
   }
 
-  private async run(request: BulkRequest): Promise<BulkResponse> {
+  private async run(request: BulkRequest, call: Call | undefined): Promise<BulkResponse> {
     const { runtime, view } = this.context;
     const startMs = runtime.clock.elapsed();
     const timeoutMs = timeoutOf(request);
@@ -77,7 +78,10 @@ export class BulkWriter {
 
     const bulk = new Bulk(request.items);
     resolveDatedNames(bulk, runtime.clock.now());
+    refuseForbidden(bulk, call?.access);
     await runPipelines(bulk, this.context, this.ingest);
+    // A pipeline may have named another index.
+    refuseForbidden(bulk, call?.access);
     bulk.forEachPending((item, slot) => {
       const fault = faultOf(item) ?? (item.requireAlias ? faultUnlessAlias(view.state, item.index) : undefined);
       if (fault !== undefined) bulk.fail(slot, toFailure(fault));

@@ -44,7 +44,7 @@ export class HeldContexts {
     this.byKind = { [ContextKind.SCROLL]: contexts(), [ContextKind.POINT_IN_TIME]: contexts() };
   }
 
-  open(shard: LocalShard, kind: ContextKind, keepAliveMs: number): string {
+  open(shard: LocalShard, kind: ContextKind, keepAliveMs: number, owner: string): string {
     checkKind(kind);
     const { name, limit, meter } = KINDS[kind];
     const most = clusterSettings(this.node.view.state).get(limit);
@@ -57,7 +57,7 @@ export class HeldContexts {
     const view = currentView(shard);
     const scroll = kind === ContextKind.SCROLL ? {} : undefined;
     const endMeasure = shard.context.activity.meters[meter].start();
-    return this.byKind[kind].keep({ ...view, scroll, endMeasure }, keepAliveMs);
+    return this.byKind[kind].keep({ ...view, scroll, endMeasure }, keepAliveMs, owner);
   }
 
   /** Throws if there is no such context. Its life starts anew both before and after the work. */

@@ -26,8 +26,8 @@ export class OpenContexts<Context extends ShardView> {
     return this.open.size;
   }
 
-  keep(context: Context, lifeMs: number): string {
-    const id = `${this.prefix}${this.count++}`;
+  keep(context: Context, lifeMs: number, owner = ''): string {
+    const id = `${owner}${this.prefix}${this.count++}`;
     context.snapshot.acquire();
     context.shard.context.activity.counts.openSearchContexts++;
     this.open.set(id, { context, lifeMs, expiry: this.expireAfter(id, lifeMs) });

@@ -20,6 +20,7 @@ export function readFreshness(params: Params): Freshness {
 
 /** This node's cluster state, once it is as fresh as the request asks. */
 export async function freshState(backend: Backend, freshness: Freshness, call: Call): Promise<ClusterState> {
+  call.access?.require('monitor');
   if (!freshness.local) {
     const { version } = await backend.cluster.currentVersion({ masterTimeoutMs: freshness.masterTimeoutMs }, call);
     await backend.view.catchUp(version);

@@ -3,6 +3,7 @@ import { constants, gzip, gzipSync } from 'node:zlib';
 import type { Rendered } from './presentation.js';
 
 const VENDOR_TYPE = /^application\/vnd\.elasticsearch\+(?:json|x-ndjson)\s*;\s*compatible-with=(\d+)/;
+const CHALLENGES = ['Basic realm="security", charset="UTF-8"', 'ApiKey'];
 const ACCEPTS_GZIP = /(?:^|,)\s*gzip\s*(?:$|,|;\s*q=(?:1|0\.0*[1-9]))/i;
 const GZIP_OPTIONS = { level: constants.Z_BEST_SPEED };
 /** A shorter reply fits one packet as it is. */

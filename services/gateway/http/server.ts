@@ -5,7 +5,9 @@ import Fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest }
 import { illegalArgument } from '#shared/errors/common.js';
 import { PleiadError } from '#shared/errors/error.js';
 import { CancellationSource } from '#shared/rpc/cancellation.js';
+import type { Call } from '#shared/rpc/service.js';
 import type { Logger } from '#shared/runtime/runtime.js';
+import { admit } from '#shared/security/access/admit.js';
 import type { Backend } from '../backend.js';
 import { isTypeName } from '../dialect/mapping-types.js';
 import type { Method, Route } from '../route.js';
@@ -97,13 +99,15 @@ export class RestServer {
     try {
       const parameters = new RequestParams(params as PathParts, query as Query);
       presentation = readPresentation(parameters);
+      const backend = this.backend ?? (await this.firstBackend());
+      let call: Call = { cancellation, caller: callerOf(raw) };
+      // Before the body is read, so that a stranger costs no memory.
+      if (backend.authenticator !== undefined) call = await admit(backend.view, backend.authenticator, call);
       const request = new HttpRequest(raw, parameters, claim ? await admitBody(route, raw, claim) : NO_BYTES);
       const work = route.prepare(request);
       request.finish();
       if (request.warnings !== undefined) setWarnings(response, request.warnings);
-      const caller = { opaqueId: request.header('x-opaque-id'), authorization: raw.headers.authorization };
-      const reply = await work(this.backend ?? (await this.firstBackend()), { cancellation, caller });
-      rendered = renderReply(reply, presentation);
+      rendered = renderReply(await work(backend, call), presentation);
     } catch (error) {
       if (!(error instanceof PleiadError))
         this.log.error({ err: error, url: raw.url }, 'a request failed unexpectedly');
@@ -139,6 +143,10 @@ async function admitBody({ weighBody = weighJson }: Route, message: IncomingMess
   const body = await readBody(message, claim);
   claim.grow(weighBody(body));
   return body;
+}
+
+function callerOf({ headers }: IncomingMessage): Call['caller'] {
+  return { opaqueId: headers['x-opaque-id'] as string | undefined, authorization: headers.authorization };
 }
 
 /** The router lets a part match anything. But `DELETE /` names no index, and `/_ml/jobs/1` no index with a type. */

@@ -29,6 +29,9 @@ import { resolveIndex } from './names/resolve-index.js';
 import { deleteAlias, putAlias, updateAliases } from './names/update-aliases.js';
 import { nodesInfo } from './nodes/info.js';
 import { nodesStats } from './nodes/stats.js';
+import { apiKeyRoutes } from './security/api-keys.js';
+import { roleRoutes } from './security/roles.js';
+import { userRoutes } from './security/users.js';
 import { snapshotRoutes } from './snapshots/registry.js';
 import { dataStreamRoutes } from './templates/data-streams.js';
 import { templateRoutes } from './templates/templates.js';
@@ -84,6 +87,9 @@ export const adminRoutes: readonly Route[] = [
 
   nodesInfo,
   nodesStats,
+  ...userRoutes,
+  ...roleRoutes,
+  ...apiKeyRoutes,
   ...snapshotRoutes,
   ...catRoutes,
 ];

@@ -2,6 +2,7 @@ import type { ClusterState } from '#proto/internal/state.js';
 import { IndexServiceDefinition } from '#proto/v1/indices.js';
 import type { LifecycleProgress } from '#proto/v1/lifecycle.js';
 import { serviceOfRole } from '#shared/cluster/role-service.js';
+import { calledAsSystem } from '#shared/security/access/admit.js';
 import { clusterSettings } from '#shared/cluster/state.js';
 import { hasType } from '#shared/errors/error.js';
 import type { Timer } from '#shared/runtime/runtime.js';
@@ -100,7 +101,7 @@ export class LifecycleRunner implements Watcher {
     const count = (change: number): unknown => working.set(step.name, (working.get(step.name) ?? 0) + change);
     count(1);
     try {
-      const indices = serviceOfRole(IndexServiceDefinition, 'coordinator', transport, view);
+      const indices = calledAsSystem(serviceOfRole(IndexServiceDefinition, 'coordinator', transport, view));
       const done = await step.perform(subject, indices);
       return done === undefined ? stay : (latest) => conclude(latest, done);
     } catch (error) {

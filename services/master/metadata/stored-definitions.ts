@@ -6,7 +6,16 @@ const TOTAL_CHARS_MAX = 16 << 20;
 const CHARS_PER_VALUE = 16;
 
 /** The maps of the state that hold what users define. */
-const KINDS = ['scripts', 'pipelines', 'indexTemplates', 'componentTemplates', 'legacyTemplates'] as const;
+const KINDS = [
+  'roles',
+  'users',
+  'apiKeys',
+  'scripts',
+  'pipelines',
+  'indexTemplates',
+  'componentTemplates',
+  'legacyTemplates',
+] as const;
 
 /** Definitions never change, so each is measured once. */
 const sizes = new WeakMap<object, number>();
@@ -28,7 +37,7 @@ export function withinDefinitionLimit(state: ClusterState): ClusterState {
 }
 
 function sizeOf(value: unknown): number {
-  if (typeof value === 'string') return CHARS_PER_VALUE + value.length;
+  if (typeof value === 'string' || value instanceof Uint8Array) return CHARS_PER_VALUE + value.length;
   if (typeof value !== 'object' || value === null) return CHARS_PER_VALUE;
   const parts: unknown[] = value instanceof Map ? [...value] : Object.values(value);
   return parts.reduce<number>((sum, part) => sum + sizeOf(part), CHARS_PER_VALUE);
