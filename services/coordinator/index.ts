@@ -56,8 +56,9 @@ export function startCoordinator(node: CoordinatorContext): Coordinator {
   const { view } = context;
   const transport = resolvingDates(context);
   const indices = createIndexService(context);
-  const writer = new BulkWriter(context, planMemory(context.settings ?? Settings.EMPTY).writesBytes);
-  const reader = new ShardReader(context);
+  const memory = planMemory(context.settings ?? Settings.EMPTY);
+  const writer = new BulkWriter(context, memory.writesBytes);
+  const reader = new ShardReader(context, memory.replyBytes);
   const tasks = serveTasks(context);
   const reindexing = createReindexing(context, tasks);
   const federation = joinFederation(context, reader, indices);

@@ -29,6 +29,8 @@ export interface RestRequest {
   json(): JsonObject | undefined;
   /** Puts a `Warning` header on the reply. The text is ASCII without quotes, and never the user's. */
   warn(text: string): void;
+  /** Counts memory that the route keeps until it has answered. Throws a 429 if the node has no room. */
+  hold(bytes: number): void;
 }
 
 /** The parts of the path and of the query string, decoded. A value of the wrong kind is a 400. */

@@ -23,6 +23,8 @@ export interface MemoryPlan {
   readonly requestsBytes: number;
   /** One request, which may exceed the above while it is nearly alone. */
   readonly loneRequestBytes: number;
+  /** The documents in one reply. */
+  readonly replyBytes: number;
   /** The writes under way at each stage: coordinator, primary and replica. */
   readonly writesBytes: number;
   /** The default size of a thread pool. */
@@ -53,6 +55,7 @@ export function planMemory(settings: Settings, allowed = allowedBytes()): Memory
     fielddataBytes: share(memorySettings.fielddata, 512),
     requestsBytes,
     loneRequestBytes: Math.max(requestsBytes, part(0.3, 1536)),
+    replyBytes: part(0.05, 400),
     writesBytes: share(memorySettings.writes, 512),
     threads: Math.min(availableParallelism(), THREADS_MAX, Math.ceil(totalBytes / BYTES_PER_THREAD)),
     workerHeapMb: Math.max(64, Math.floor(part(0.25, 4096) / MB)),

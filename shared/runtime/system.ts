@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import type { Clock, Random } from './runtime.js';
 
 /** Node fires a longer timer at once. */
-const DELAY_MS_MAX = 2 ** 31 - 1;
+export const DELAY_MS_MAX = 2 ** 31 - 1;
 
 export const systemClock: Clock = {
   now: () => Date.now(),

@@ -1,10 +1,11 @@
-import { bytesSetting, integerSetting } from './setting.js';
+import { bytesSetting, durationSetting, integerSetting } from './setting.js';
 
 /** Node settings of the data role. */
 export const dataSettings = {
   ballastBytes: bytesSetting('node.ballast.size', '32mb'),
   /** Zero is as many as the node's cores and memory allow. */
   searchThreads: integerSetting('thread_pool.search.size', 0, 0, 16),
+  searchMsMax: durationSetting('thread_pool.search.max_execution_time', '5m', 1),
   writeThreads: integerSetting('thread_pool.write.size', 0, 0, 16),
 };
 

@@ -9,10 +9,14 @@ const { values } = parseArgs({
 const first = Number(values.from);
 const tallies: Record<string, { cases: number; accepted: number; faults: number }> = {};
 
+let isInterrupted = false;
+for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => (isInterrupted = true));
+
 const fuzzer = await Fuzzer.start();
 try {
-  for (let number = first; number < first + Number(values.cases) && fuzzer.node.pid !== undefined; number++) {
+  for (let number = first; number < first + Number(values.cases); number++) {
     const { target, isAccepted, fault } = await fuzzer.run(number);
+    if (isInterrupted) break;
     const tally = (tallies[target] ??= { cases: 0, accepted: 0, faults: 0 });
     tally.cases++;
     if (isAccepted) tally.accepted++;
@@ -20,6 +24,7 @@ try {
     tally.faults++;
     console.error(fault);
     process.exitCode = 1;
+    if (fuzzer.node.pid === undefined) break;
   }
 } finally {
   await fuzzer.node.dispose();

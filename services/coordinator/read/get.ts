@@ -50,6 +50,7 @@ export async function getDocuments(
     }
   });
 
+  const budget = reader.newBudget();
   await boundedMap([...batches.values()], CONCURRENT_SHARDS_MAX, async ({ shard, slots }) => {
     const wanted = slots.map((slot) => items[slot]);
     const answer = await reader.read(shard, preference, call, (data, target) =>
@@ -57,6 +58,7 @@ export async function getDocuments(
     );
     slots.forEach((slot, place) => {
       documents[slot] = 'error' in answer ? failed(items[slot], answer.error) : answer.value.documents[place];
+      budget.take(documents[slot].source?.length ?? 0);
     });
   });
   return { documents };

@@ -5,6 +5,7 @@ import { cancelled, illegalArgument, indexNotFound } from '#shared/errors/common
 import { asPleiadError, hasType, PleiadError } from '#shared/errors/error.js';
 import type { Call, Service } from '#shared/rpc/service.js';
 import { isTransportFailure } from '#shared/rpc/transport.js';
+import { ReplyBudget } from '#shared/runtime/reply-budget.js';
 import { backOffMs } from '../back-off.js';
 import type { CoordinatorContext } from '../context.js';
 import type { Preference } from './preference.js';
@@ -22,7 +23,12 @@ export type ShardRefusal = { readonly shard: ShardId; readonly node: Node | unde
 export class ShardReader {
   private readonly turns = new WeakMap<ShardGroup, number>();
 
-  constructor(private readonly context: CoordinatorContext) {}
+  constructor(private readonly context: CoordinatorContext, private readonly replyBytes: number) {}
+
+  /** For what the shards give to one request. */
+  newBudget(): ReplyBudget {
+ return new ReplyBudget(this.replyBytes);
+ }
 
   dataOn(node: Node): DataService {
     return this.context.transport.connect(DataServiceDefinition, node.transportAddress);

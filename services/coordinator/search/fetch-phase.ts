@@ -25,6 +25,7 @@ export async function fetchHits(
   for (const { source, doc } of winners) wanted[source].docs.push(doc);
 
   const refusals: ShardRefusal[] = [];
+  const budget = reader.newBudget();
   const loaded = await boundedMap(wanted, concurrency, async ({ answer, docs }): Promise<Hit[]> => {
     const { shard, node, value } = answer;
     if (docs.length === 0 || value.contextId === undefined) {
@@ -32,7 +33,9 @@ export async function fetchHits(
       return [];
     }
     try {
-      return (await reader.dataOn(node).fetch({ contextId: value.contextId, docs }, { timeoutMs, cancellation })).hits;
+      const { hits } = await reader.dataOn(node).fetch({ contextId: value.contextId, docs }, { timeoutMs, cancellation });
+ for (const hit of hits) budget.takeHit(hit);
+ return hits;
     } catch (error) {
       // The call may have been cancelled before it reached the node.
       release(reader, answer);

@@ -6,6 +6,7 @@ import type { PageSink } from '#shared/engine/segment/file/pages.js';
 import type { Leaf } from '#shared/engine/segment/leaf.js';
 import type { JsonObject } from '#shared/json/json.js';
 import { parseJson } from '#shared/json/parse.js';
+import type { ReplyBudget } from '#shared/runtime/reply-budget.js';
 import { Settings } from '#shared/settings/setting.js';
 
 /** What a job's options have become where it runs. */
@@ -13,6 +14,7 @@ export interface JobContext {
   readonly workspace: Workspace;
   readonly leaves: readonly Leaf[];
   readonly sink: PageSink;
+  readonly reply: ReplyBudget;
   mapping(): Mapping;
   /** Throws if the job has been cancelled. */
   checkpoint(): void;

@@ -2,6 +2,7 @@
 import type { Schema } from '#proto/internal/storage.js';
 import type { Failure } from '#proto/v1/common.js';
 import type { Pointer } from '#shared/engine/kernels/kernels.js';
+import type { MemoryPlan } from '#shared/runtime/memory-plan.js';
 import type { CacheLayout } from '../store/cache-layout.js';
 import type { SegmentFile } from '../store/segment-store.js';
 import type { JobName } from './jobs.js';
@@ -11,7 +12,7 @@ export interface ThreadData {
   readonly layout: CacheLayout;
   readonly mailbox: Int32Array;
   readonly workspace: Pointer;
-  readonly fielddataBytes: number;
+  readonly memory: MemoryPlan;
 }
 
 export interface JobMessage {

@@ -9,6 +9,7 @@ import { Segment } from '#shared/engine/segment/segment.js';
 import { cancelled } from '#shared/errors/common.js';
 import { PleiadError, toFailure } from '#shared/errors/error.js';
 import { once } from '#shared/runtime/once.js';
+import { ReplyBudget } from '#shared/runtime/reply-budget.js';
 import { CANCELLED_JOB, UNSTORED_RUNS } from '../store/cache-layout.js';
 import type { SegmentFile } from '../store/segment-store.js';
 import { CachedPages } from './cached-pages.js';
@@ -20,7 +21,7 @@ import type { JobMessage, News, ThreadData, WorkerMessage } from './protocol.js'
 const UNSTORED_RUNS_MAX = 8;
 
 const port = parentPort as MessagePort;
-const { layout, mailbox, workspace: workspaceStart, fielddataBytes } = workerData as ThreadData;
+const { layout, mailbox, workspace: workspaceStart, memory } = workerData as ThreadData;
 const workspace = new Workspace(layout.memory, workspaceStart);
 const pages: CachedPages = new CachedPages(layout, mailbox, (file, page) =>
   send({ kind: 'miss', file, page, isScan: pages.isScan }),
@@ -63,7 +64,7 @@ function fielddataAccount(file: number): FielddataAccount {
   return {
     checkpoint,
     admit(field, bytes) {
-      fielddata.checkRoom(field, bytes, fielddataBytes);
+      fielddata.checkRoom(field, bytes, memory.fielddataBytes);
       fielddata.add(file, field, bytes);
       send({ kind: 'fielddata', file, field, bytes });
     },
@@ -90,6 +91,7 @@ function contextOf({ schema, segments: list }: JobMessage): JobContext {
     leaves: lists.get((typeof list === 'object' ? list.id : list) ?? -1)?.() ?? [],
     mapping: mappings.get((typeof schema === 'object' ? schema.key : schema) ?? '') as () => Mapping,
     checkpoint,
+    reply: new ReplyBudget(memory.replyBytes),
     sink(run) {
       checkpoint();
       Atomics.add(mailbox, UNSTORED_RUNS, 1);

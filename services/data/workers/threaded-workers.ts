@@ -45,10 +45,11 @@ export class ThreadedWorkers implements Workers {
     const sizes = poolSizes(settings, memory.threads);
     const total = sizes.reduce((sum, { threads }) => sum + threads, 0);
     this.cache = new PageCache(store, memory.pageCacheBytes, total);
-    const context = { log, store, cache: this.cache, memory };
     let before = 0;
     for (const size of sizes) {
       const first = before;
+      const jobMsMax = size.name === 'search' ? settings.get(dataSettings.searchMsMax) : undefined;
+      const context = { log, store, cache: this.cache, memory, jobMsMax };
       this.pools.set(
         size.name,
         new ThreadPool(size, (place, events) => new WorkerThread(context, (first + place) * WORKSPACE_BYTES, events)),

@@ -1,12 +1,14 @@
 import { createRequire } from 'node:module';
 import { Worker } from 'node:worker_threads';
 import type { Schema } from '#proto/internal/storage.js';
-import { shardNotAvailable, tooLarge } from '#shared/errors/common.js';
-import { fromFailure } from '#shared/errors/error.js';
+import { cancelled, shardNotAvailable, tooLarge } from '#shared/errors/common.js';
+import { fromFailure, PleiadError } from '#shared/errors/error.js';
 import type { MemoryPlan } from '#shared/runtime/memory-plan.js';
 import type { Logger } from '#shared/runtime/runtime.js';
+import { DELAY_MS_MAX } from '#shared/runtime/system.js';
 import type { ThreadEvents } from '#shared/runtime/thread-pool.js';
 import { Serial } from '#shared/runtime/serial.js';
+import { dataSettings } from '#shared/settings/data-settings.js';
 import * as cells from '../store/cache-layout.js';
 import type { PageCache } from '../store/page-cache.js';
 import type { SegmentFile, SegmentStore } from '../store/segment-store.js';
@@ -17,6 +19,8 @@ import type { JobOptions, SegmentList } from './workers.js';
 
 const SCHEMAS_MAX = 256;
 const JOB_IDS = 2 ** 30;
+/** How long a cancelled job has to reach a checkpoint. */
+const CANCEL_GRACE_MS = 2000;
 
 export interface Job {
   readonly name: JobName;
@@ -31,6 +35,8 @@ export interface ThreadContext {
   readonly store: SegmentStore;
   readonly cache: PageCache;
   readonly memory: MemoryPlan;
+  /** Undefined where a job may take as long as it needs. */
+  readonly jobMsMax: number | undefined;
 }
 
 /** The main thread's end of one worker: it hands over jobs, and serves their reads and writes. */
@@ -44,6 +50,9 @@ export class WorkerThread {
   /** Why the store let the current job down. The worker knows only that it did. */
   private storeError: unknown;
   private causeOfDeath: Error | undefined;
+  /** One for all jobs: each starts it anew. */
+  private readonly overtime: NodeJS.Timeout | undefined;
+  private grace: NodeJS.Timeout | undefined;
   private readonly writes = new Serial();
 
   // What the worker has been sent, and what it has yet to hear.
@@ -58,18 +67,17 @@ export class WorkerThread {
     private readonly events: ThreadEvents,
   ) {
     this.mailbox = context.cache.openMailbox();
-    const { fielddataBytes, workerNurseryMb, workerHeapMb } = context.memory;
-    const workerData: ThreadData = { layout: context.cache.layout, mailbox: this.mailbox, workspace, fielddataBytes };
+    const { memory } = context;
+    const workerData: ThreadData = { layout: context.cache.layout, mailbox: this.mailbox, workspace, memory };
     const entry = createRequire(import.meta.url).resolve('#built/services/data/workers/thread.js');
-    const resourceLimits = { maxYoungGenerationSizeMb: workerNurseryMb, maxOldGenerationSizeMb: workerHeapMb };
+    const resourceLimits = { maxYoungGenerationSizeMb: memory.workerNurseryMb, maxOldGenerationSizeMb: memory.workerHeapMb };
     this.worker = new Worker(entry, { workerData, execArgv: [], resourceLimits });
     this.worker.on('message', (message: WorkerMessage) => this.receive(message));
     this.worker.on('error', (error) => this.noteDeath(error));
-    this.worker.on('exit', () => {
-      context.cache.closeMailbox(this.mailbox);
-      this.takeJob()?.reject(this.causeOfDeath ?? shardNotAvailable('the worker thread ended before its job did'));
-      events.exited();
-    });
+    this.worker.on('exit', () => this.noteExit());
+    const { jobMsMax } = context;
+    if (jobMsMax === undefined) return;
+    this.overtime = setTimeout(() => this.abort(tookTooLong(jobMsMax)), Math.min(jobMsMax, DELAY_MS_MAX)).unref();
   }
 
   start(job: Job): void {
@@ -81,6 +89,7 @@ export class WorkerThread {
     this.job = job;
     this.news = this.storeError = undefined;
     this.unsubscribe = options.cancellation?.onCancel(() => this.cancel());
+    this.overtime?.refresh();
     this.worker.postMessage(message, options.transfer);
   }
 
@@ -105,22 +114,42 @@ export class WorkerThread {
 
   private cancel(): void {
     Atomics.store(this.mailbox, cells.CANCELLED_JOB, this.jobId);
+    this.grace ??= setTimeout(() => this.abort(cancelled()), CANCEL_GRACE_MS).unref();
   }
 
   private takeJob(): Job | undefined {
     const { job } = this;
     this.job = undefined;
     this.unsubscribe?.();
+    clearTimeout(this.grace);
+    this.grace = undefined;
     return job;
+  }
+
+  /** For a job that will not end by itself. The pool starts another thread. */
+  private abort(cause: PleiadError): void {
+    if (this.job === undefined || this.causeOfDeath !== undefined) return;
+    this.context.log.warn({ job: this.job.name }, `a worker thread is replaced: ${cause.message}`);
+    this.causeOfDeath = cause;
+    void this.stop();
   }
 
   private noteDeath(error: NodeJS.ErrnoException): void {
     const { log, memory } = this.context;
     log.error({ err: error, job: this.job?.name }, 'a worker thread has died, and will be replaced');
     const isOutOfMemory = error.code === 'ERR_WORKER_OUT_OF_MEMORY';
-    this.causeOfDeath = isOutOfMemory
+    this.causeOfDeath ??= isOutOfMemory
       ? tooLarge(`the request needs more than [${memory.workerHeapMb}mb] of memory`)
       : error;
+  }
+
+  private noteExit(): void {
+    const cause = (this.causeOfDeath ??= shardNotAvailable('the worker thread ended before its job did'));
+    clearTimeout(this.overtime);
+    this.context.cache.closeMailbox(this.mailbox);
+    this.events.exited();
+    // The job's caller drops its file, which must not be written to after that.
+    void this.writes.run(() => this.takeJob()?.reject(cause));
   }
 
   private nameSchema(schema: Schema): string | Schema {
@@ -160,6 +189,8 @@ export class WorkerThread {
   }
 
   private finish(message: WorkerMessage): void {
+    // A thread that is ending must not be taken for idle.
+    if (this.causeOfDeath !== undefined) return;
     const { storeError } = this;
     const job = this.takeJob();
     if (job === undefined) return;
@@ -194,4 +225,9 @@ export class WorkerThread {
     Atomics.sub(this.mailbox, cells.UNSTORED_RUNS, 1);
     Atomics.notify(this.mailbox, cells.UNSTORED_RUNS);
   }
+}
+
+function tookTooLong(limitMs: number): PleiadError {
+  const limit = `[${dataSettings.searchMsMax.key}], which is [${limitMs}ms]`;
+  return new PleiadError(400, 'task_cancelled_exception', `the search ran on a shard for longer than ${limit}`);
 }

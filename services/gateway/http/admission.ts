@@ -1,6 +1,7 @@
 import { rejected, tooLarge } from '#shared/errors/common.js';
 import type { MemoryPlan } from '#shared/runtime/memory-plan.js';
 
+const REQUESTS_MAX = 10_000;
 /** Requests up to this size have room of their own, so that bulks do not keep searches out. */
 const SMALL_BYTES_MAX = 256 << 10;
 const SMALL_SHARE = 1 / 4;
@@ -13,17 +14,21 @@ export interface Claim {
   check(bytes: number): void;
   /** Likewise, and otherwise takes them. */
   grow(bytes: number): void;
+  /** Called once, and last. */
   release(): void;
 }
 
 /** Bounds the memory of all the requests in a gateway. */
 export class Admission {
+  private requests = 0;
   private smallBytes = 0;
   private largeBytes = 0;
 
   constructor(private readonly plan: Pick<MemoryPlan, 'requestsBytes' | 'loneRequestBytes'>) {}
 
   open(): Claim {
+    if (this.requests >= REQUESTS_MAX) throw rejected(`[${REQUESTS_MAX}] requests are under way already`);
+    this.requests++;
     let held = 0;
     const resize = (bytes: number): void => {
       this.count(held, -held);
@@ -36,7 +41,10 @@ export class Admission {
         this.checkRoom(held, held + bytes);
         resize(held + bytes);
       },
-      release: () => resize(0),
+      release: () => {
+ this.requests--;
+ resize(0);
+ },
     };
   }
 

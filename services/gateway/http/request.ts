@@ -3,6 +3,7 @@ import { illegalArgument } from '#shared/errors/common.js';
 import type { JsonObject } from '#shared/json/json.js';
 import { parseJson } from '#shared/json/parse.js';
 import type { Method, RestRequest } from '../route.js';
+import type { Claim } from './admission.js';
 import { checkMediaType, decodeObject } from './body.js';
 import type { RequestParams } from './params.js';
 
@@ -15,6 +16,7 @@ export class HttpRequest implements RestRequest {
     private readonly message: IncomingMessage,
     readonly params: RequestParams,
     private readonly body: Buffer,
+    private readonly claim: Claim,
   ) {
     this.method = message.method as Method;
   }
@@ -38,6 +40,10 @@ export class HttpRequest implements RestRequest {
 
   warn(text: string): void {
     (this.warnings ??= new Set()).add(text);
+  }
+
+  hold(bytes: number): void {
+    this.claim.grow(bytes);
   }
 
   /** Refuses whatever the route did not read. */

@@ -93,7 +93,7 @@ export class RestServer {
   private async answer(route: Route, { raw, params, query }: FastifyRequest, response: ServerResponse): Promise<void> {
     const cancellation = new CancellationSource();
     response.on('close', () => response.writableEnded || cancellation.cancel());
-    const claim = hasBody(raw) ? this.admission.open() : undefined;
+    let claim: Claim | undefined;
     let presentation = PLAIN;
     let rendered: Rendered;
     try {
@@ -103,7 +103,9 @@ export class RestServer {
       let call: Call = { cancellation, caller: callerOf(raw) };
       // Before the body is read, so that a stranger costs no memory.
       if (backend.authenticator !== undefined) call = await admit(backend.view, backend.authenticator, call);
-      const request = new HttpRequest(raw, parameters, claim ? await admitBody(route, raw, claim) : NO_BYTES);
+      claim = this.admission.open();
+      const body = hasBody(raw) ? await admitBody(route, raw, claim) : NO_BYTES;
+      const request = new HttpRequest(raw, parameters, body, claim);
       const work = route.prepare(request);
       request.finish();
       if (request.warnings !== undefined) setWarnings(response, request.warnings);

@@ -5,7 +5,7 @@ export function invalidOption(reason: string): PleiadError {
   return new PleiadError(400, 'x_content_parse_exception', reason);
 }
 
-/** The request is at fault, but Elasticsearch answers these with a 500. */
+/** The options are sound, but do not fit the fields or each other. */
 export function cannotExecute(reason: string): PleiadError {
-  return new PleiadError(500, 'aggregation_execution_exception', reason);
+  return new PleiadError(400, 'aggregation_execution_exception', reason);
 }

@@ -44,7 +44,7 @@ function parseNamed(
   options.finish();
   if (own.aggregation?.children === undefined && children.members.length + children.pipelines.length > 0) {
     const reason = `Aggregator [${name}] of type [${type}] cannot accept sub-aggregations`;
-    throw new PleiadError(500, 'aggregation_initialization_exception', reason);
+    throw new PleiadError(400, 'aggregation_initialization_exception', reason);
   }
   checkParent(children, own.aggregation);
   return own.pipeline

@@ -43,5 +43,5 @@ function tooManyBuckets(bucketsMax: number, bucketCount: number): PleiadError {
   const reason =
     `Trying to create too many buckets. Must be less than or equal to: [${bucketsMax}] but was [${bucketCount}]. ` +
     `The cluster setting [${searchSettings.bucketsMax.key}] changes the limit.`;
-  return new PleiadError(503, 'too_many_buckets_exception', reason);
+  return new PleiadError(400, 'too_many_buckets_exception', reason);
 }

@@ -146,5 +146,5 @@ function tooManyTokens(countMax: number): PleiadError {
   const reason =
     `The number of tokens produced by calling _analyze has exceeded the allowed maximum of [${countMax}]. ` +
     `This limit can be set by changing the [${mappingSettings.analyzedTokensMax.key}] index level setting.`;
-  return new PleiadError(500, 'illegal_state_exception', reason);
+  return new PleiadError(400, 'illegal_state_exception', reason);
 }

@@ -20,6 +20,7 @@ export function fetchHits(search: ParsedQuery, spec: FetchSpec, ranked: readonly
     const fetching = begin(leaf, doc - leaf.base, { index: shard.index, score, sort }, nested);
     shard.workspace.scoped(() => parts.forEach((part) => part(fetching)));
     if (Object.keys(fetching.fields).length > 0) fetching.hit.fields = stringify(fetching.fields);
+    shard.reply?.takeHit(fetching.hit);
     return fetching.hit;
   });
 }

@@ -1,5 +1,6 @@
 import { PleiadError } from '#shared/errors/error.js';
 import type { Json } from '#shared/json/json.js';
+import type { ReplyBudget } from '#shared/runtime/reply-budget.js';
 import type { Settings } from '#shared/settings/setting.js';
 import type { Workspace } from '../kernels/workspace.js';
 import type { FieldType } from '../mapping/field-type.js';
@@ -34,6 +35,8 @@ export interface SearchableShard {
   readonly forbidsExpensiveQueries?: boolean;
   /** Throws if the search has been cancelled or has run out of time. Every loop that may be long calls it. */
   checkpoint(): void;
+  /** Bounds what is fetched. */
+  readonly reply?: ReplyBudget;
 }
 
 /** A term, looked up once in each leaf. */

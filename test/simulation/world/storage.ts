@@ -5,6 +5,7 @@ import { leavesOf } from '#shared/engine/segment/leaf.js';
 import { Segment } from '#shared/engine/segment/segment.js';
 import { memoryFile, testWorkspace } from '#shared/engine/testing/memory-files.js';
 import { corrupt } from '#shared/errors/common.js';
+import { ReplyBudget } from '#shared/runtime/reply-budget.js';
 import type { DiskSpace, SegmentStore } from '../../../services/data/store/segment-store.js';
 import { compileSchema, type JobContext } from '../../../services/data/workers/job-context.js';
 import { type JobOutput, runJob } from '../../../services/data/workers/jobs.js';
@@ -65,6 +66,7 @@ export class SegmentFiles {
         return mappings.get(schema.key) as Mapping;
       },
       checkpoint() {},
+      reply: new ReplyBudget(Infinity),
     });
     return {
       run: (name, input, options) =>

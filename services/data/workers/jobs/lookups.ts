@@ -40,9 +40,9 @@ export function readDocuments(
   context: JobContext,
 ): (VersionedDocument | undefined)[] {
   return wanted.map((item) => {
-    if (typeof item !== 'string') return item && { ...item, ...ownCopy(asStored(item, context)) };
+    if (typeof item !== 'string') return item && { ...item, ...ownCopy(asStored(item, context), context) };
     const found = locate(context.leaves, Buffer.from(item));
-    return found && { ...versionOf(found), ...ownCopy(found.leaf.segment.stored().document(found.doc)) };
+    return found && { ...versionOf(found), ...ownCopy(found.leaf.segment.stored().document(found.doc), context) };
   });
 }
 
@@ -58,7 +58,8 @@ function asStored({ id, routing, source }: VersionedDocument, context: JobContex
 }
 
 /** A view would take its whole buffer along to the other thread. */
-function ownCopy(stored: StoredDocument): Omit<VersionedDocument, keyof Version> {
+function ownCopy(stored: StoredDocument, { reply }: JobContext): Omit<VersionedDocument, keyof Version> {
+  reply.take(stored.source.length);
   return { ...stored, source: new Uint8Array(stored.source) };
 }
 

@@ -129,7 +129,7 @@ function deadlineOf({ receivedMs }: QueryInput, { timeoutMs }: SearchSpec): Dead
 
 function shardOf(input: SearchInput, context: JobContext, deadline: Deadline): SearchableShard {
   const { index, aliases, filter, nowMs, place, boost, totals, forbidsExpensiveQueries } = input;
-  const { leaves, workspace } = context;
+  const { leaves, workspace, reply } = context;
   const mapping = context.mapping();
   const checkpoint = (): void => {
     context.checkpoint();
@@ -152,5 +152,6 @@ function shardOf(input: SearchInput, context: JobContext, deadline: Deadline): S
     statistics,
     forbidsExpensiveQueries,
     checkpoint,
+    reply,
   };
 }

@@ -22,6 +22,8 @@ const NEWLINE = 0x0a;
 const SEARCHES_MAX = 10_000;
 const DEFAULT_CONCURRENT_SEARCHES = 16;
 const CONCURRENT_SEARCHES_MAX = 256;
+/** A search's reply is held by itself, and then within the whole. */
+const REPLY_COPIES = 2;
 const NO_PARAMS = new RequestParams({}, {});
 
 /** The URL's parameters that hold for each search whose header does not say otherwise. */
@@ -67,7 +69,9 @@ export function multiSearchRoute(path: string, readBody: BodyReader): Route {
         const replies = await boundedMap(searches, concurrency, async ({ request, bodyOf }) => {
           try {
             const response = await backend.search.search({ ...request, body: await bodyOf(backend, call) }, call);
-            return { status: 200, encoded: encodeSearchReply(response, isTotalAnInteger) };
+            const encoded = encodeSearchReply(response, isTotalAnInteger);
+ restRequest.hold(encoded.length * REPLY_COPIES);
+ return { status: 200, encoded };
           } catch (error) {
             const failure = toFailure(error);
             return { status: failure.status, encoded: stringify({ error: renderError(failure) }) };

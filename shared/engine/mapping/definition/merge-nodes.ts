@@ -35,7 +35,7 @@ export function mergeObjects(current: ObjectNode, update: ObjectNode, reason: Me
 function checkEnabled(current: ObjectNode, update: ObjectNode): void {
   if (update.enabled === undefined || update.enabled === (current.enabled ?? true)) return;
   const reason = `the [enabled] parameter can't be updated for the object mapping [${current.path}]`;
-  throw new PleiadError(500, 'mapper_exception', reason);
+  throw new PleiadError(400, 'mapper_exception', reason);
 }
 
 function checkNested({ path, nested: from }: ObjectNode, { nested: to }: ObjectNode): void {

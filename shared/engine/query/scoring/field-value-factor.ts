@@ -46,7 +46,7 @@ export const fieldValueFactor: ScoreFunctionParser = (type, body, { mapping }) =
       const values = new DocumentValues(field && segment.column(field.name)?.cursor());
       return (doc) => {
         const value = values.load(doc) > 0 ? values.at(0) : missing;
-        if (value === undefined) throw new PleiadError(500, 'exception', `Missing value for field [${name}]`);
+        if (value === undefined) throw illegalArgument(`Missing value for field [${name}]`);
         const score = modify(value * singleFactor);
         if (!(score < 0)) return score;
         throw illegalArgument(
