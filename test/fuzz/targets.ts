@@ -34,7 +34,8 @@ interface Samples {
 export const samples = parse(readFileSync('test/fuzz/samples.yml', 'utf8')) as Samples;
 
 const QUERY_TOKENS = [' AND ', ' OR ', ' NOT ', ' TO ', ...'()[]{}"/\\*?~^:+-<>='];
-const SCRIPT_TOKENS = `null true -1 0L 1e308 0x7fffffff 'a' [] [:] params doc def int new return ( ) { } [ ] , ; . ?. ?: ::
+const SCRIPT_TOKENS =
+  `null true -1 0L 1e308 0x7fffffff 'a' [] [:] params doc def int new return ( ) { } [ ] , ; . ?. ?: ::
   -> ++ = += == / % >>> (int) (char) instanceof this`.split(/\s+/);
 const DATE_TOKENS = [..."GuyYMLdDQwWEecaHhkKmsSnNAVzOXxZ'[]+-/:.", '||', 'now', '9999999999', '00', '60', '13'];
 const ZONES = ['UTC', '+05:30', '-18:00', 'America/Sao_Paulo', 'Pacific/Apia'];
@@ -129,7 +130,10 @@ function segments({ mutator, corpus, mappings }: Materials): FuzzRequest[] {
   const good: JsonObject = { ...random.pick(corpus.entries), ...samples.document };
   const field = { [name]: good[name] ?? null };
   const items = (): string =>
-    Array.from({ length: 20 }, () => `{"index":{"_id":"${random.between(0, 30)}"}}\n${stringify(mutator.json(field))}\n`).join('');
+    Array.from(
+      { length: 20 },
+      () => `{"index":{"_id":"${random.between(0, 30)}"}}\n${stringify(mutator.json(field))}\n`,
+    ).join('');
   const properties = { [name]: random.fraction() < 0.5 ? definition : mutator.json(definition ?? null) };
   const read = (body: JsonObject): FuzzRequest => post('/odd/_search', body);
   return [

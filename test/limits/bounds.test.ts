@@ -58,7 +58,11 @@ describe('beyond its bound', () => {
     ['JSON nesting', ...search(`{"query":${'['.repeat(100_000)}${']'.repeat(100_000)}}`), 'deeper than [1000]'],
     ['object nesting', '/stars/_doc', nest(21, (a) => ({ a }), 1), 'depth [20]'],
     ['query nesting', ...search({ query: nest(31, (must) => ({ bool: { must } }), term(0)) }), 'deeper than [30]'],
-    ['aggregation nesting', ...search(nest(102, (inner) => ({ aggs: { a: { filter: term(0), ...inner } } }), {})), '[100]'],
+    [
+      'aggregation nesting',
+      ...search(nest(102, (inner) => ({ aggs: { a: { filter: term(0), ...inner } } }), {})),
+      '[100]',
+    ],
     ['query string nesting', ...search({ query: { query_string: { query: '('.repeat(5000) } } }), '[100]'],
     ['script nesting', ...search({ query: { script: { script: '('.repeat(5000) } } }), '[200]'],
     ['fields', '/stars/_doc', fields(1001), 'total fields [1000]'],
@@ -89,7 +93,11 @@ describe('a reply that would not fit in memory', () => {
   const ids = times(24, String);
   beforeAll(async () => {
     await http.ok('PUT', '/large', { mappings: { enabled: false } });
-    await http.ok('POST', '/large/_bulk?refresh', ids.flatMap((_id) => [{ index: { _id } }, { a: 'a'.repeat(MB) }]));
+    await http.ok(
+      'POST',
+      '/large/_bulk?refresh',
+      ids.flatMap((_id) => [{ index: { _id } }, { a: 'a'.repeat(MB) }]),
+    );
   });
 
   it('is refused for a search', async () => {

@@ -23,12 +23,15 @@ export type ShardRefusal = { readonly shard: ShardId; readonly node: Node | unde
 export class ShardReader {
   private readonly turns = new WeakMap<ShardGroup, number>();
 
-  constructor(private readonly context: CoordinatorContext, private readonly replyBytes: number) {}
+  constructor(
+    private readonly context: CoordinatorContext,
+    private readonly replyBytes: number,
+  ) {}
 
   /** For what the shards give to one request. */
   newBudget(): ReplyBudget {
- return new ReplyBudget(this.replyBytes);
- }
+    return new ReplyBudget(this.replyBytes);
+  }
 
   dataOn(node: Node): DataService {
     return this.context.transport.connect(DataServiceDefinition, node.transportAddress);

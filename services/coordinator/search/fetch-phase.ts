@@ -33,9 +33,11 @@ export async function fetchHits(
       return [];
     }
     try {
-      const { hits } = await reader.dataOn(node).fetch({ contextId: value.contextId, docs }, { timeoutMs, cancellation });
- for (const hit of hits) budget.takeHit(hit);
- return hits;
+      const { hits } = await reader
+        .dataOn(node)
+        .fetch({ contextId: value.contextId, docs }, { timeoutMs, cancellation });
+      for (const hit of hits) budget.takeHit(hit);
+      return hits;
     } catch (error) {
       // The call may have been cancelled before it reached the node.
       release(reader, answer);

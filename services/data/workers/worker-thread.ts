@@ -70,7 +70,10 @@ export class WorkerThread {
     const { memory } = context;
     const workerData: ThreadData = { layout: context.cache.layout, mailbox: this.mailbox, workspace, memory };
     const entry = createRequire(import.meta.url).resolve('#built/services/data/workers/thread.js');
-    const resourceLimits = { maxYoungGenerationSizeMb: memory.workerNurseryMb, maxOldGenerationSizeMb: memory.workerHeapMb };
+    const resourceLimits = {
+      maxYoungGenerationSizeMb: memory.workerNurseryMb,
+      maxOldGenerationSizeMb: memory.workerHeapMb,
+    };
     this.worker = new Worker(entry, { workerData, execArgv: [], resourceLimits });
     this.worker.on('message', (message: WorkerMessage) => this.receive(message));
     this.worker.on('error', (error) => this.noteDeath(error));

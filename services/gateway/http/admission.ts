@@ -42,9 +42,9 @@ export class Admission {
         resize(held + bytes);
       },
       release: () => {
- this.requests--;
- resize(0);
- },
+        this.requests--;
+        resize(0);
+      },
     };
   }
 

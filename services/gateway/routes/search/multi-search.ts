@@ -70,8 +70,8 @@ export function multiSearchRoute(path: string, readBody: BodyReader): Route {
           try {
             const response = await backend.search.search({ ...request, body: await bodyOf(backend, call) }, call);
             const encoded = encodeSearchReply(response, isTotalAnInteger);
- restRequest.hold(encoded.length * REPLY_COPIES);
- return { status: 200, encoded };
+            restRequest.hold(encoded.length * REPLY_COPIES);
+            return { status: 200, encoded };
           } catch (error) {
             const failure = toFailure(error);
             return { status: failure.status, encoded: stringify({ error: renderError(failure) }) };
