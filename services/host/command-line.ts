@@ -52,6 +52,7 @@ export function usage(): string {
     `  ${key.padEnd(35)} ${String(fallback)}`.trimEnd(),
   );
   return `Usage: pleiad [options]
+       pleiad health [options]        Succeeds if the node that has these settings is serving
 
 Runs a node of Pleiad, a distributed search engine that speaks Elasticsearch's REST API.
 

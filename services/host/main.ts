@@ -15,6 +15,7 @@ function stopSignal(): Promise<void> {
 }
 
 async function main(): Promise<void> {
+  if (process.argv[2] === 'health') return checkHealth(process.argv.slice(3));
   const commandLine = parseCommandLine(process.argv.slice(2));
   if (commandLine.help) return console.log(usage());
   if (commandLine.version) return console.log(`pleiad ${version}`);
@@ -27,6 +28,15 @@ async function main(): Promise<void> {
   await toldToStop;
   await node.stop();
   process.exit(0);
+}
+
+async function checkHealth(args: string[]): Promise<void> {
+  const commandLine = parseCommandLine(args);
+  if (commandLine.help) return console.log(usage());
+  const { whyUnhealthy } = await import('./health-check.js');
+  const reason = await whyUnhealthy(await settingsOf(commandLine, process.env));
+  if (reason !== undefined) fail(reason);
+  console.log('serving');
 }
 
 function fail(reason: string): never {

@@ -2,7 +2,7 @@ import { lookup } from 'node:dns/promises';
 import { isIP } from 'node:net';
 import { networkInterfaces } from 'node:os';
 import { formatAddress, type Endpoint } from '#shared/rpc/address.js';
-import type { Settings } from '#shared/settings/setting.js';
+import type { Setting, Settings } from '#shared/settings/setting.js';
 import { checkExposure } from './security/exposure.js';
 import { nodeSettings } from './settings/node-settings.js';
 import { cannotStart, isSystemError } from './start-failure.js';
@@ -23,6 +23,8 @@ const PROTOCOLS = {
   transport: { host: nodeSettings.transportHost, port: nodeSettings.transportPort },
 };
 
+type Protocol = keyof typeof PROTOCOLS;
+
 export interface Binding {
   readonly bind: Endpoint;
   /** The host that others are told to use. */
@@ -32,12 +34,12 @@ export interface Binding {
 /** Works out a protocol's addresses for `listen`, and says which setting to change if that fails. */
 export async function bindPort<Server>(
   settings: Settings,
-  protocol: keyof typeof PROTOCOLS,
+  protocol: Protocol,
   listen: (binding: Binding) => Promise<Server>,
 ): Promise<Server> {
   const own = PROTOCOLS[protocol];
-  const hostSetting = settings.get(own.host) === '' ? nodeSettings.host : own.host;
-  const bind = { host: await resolveHost(settings.get(hostSetting), hostSetting.key), port: settings.get(own.port) };
+  const hostSetting = hostSettingOf(settings, protocol);
+  const bind = await bindEndpoint(settings, protocol);
   checkExposure(settings, protocol, bind.host);
   const publishHost = await publishHostFor(bind.host, settings);
   try {
@@ -49,6 +51,23 @@ export async function bindPort<Server>(
       throw cannotStart(`${problem}: the port is in use; free it, or set [${own.port.key}]`);
     throw cannotStart(`${problem}: ${error.code}; check [${hostSetting.key}] and [${own.port.key}]`);
   }
+}
+
+/** Where a process on the node's own machine reaches its gRPC port. */
+export async function ownTransportEndpoint(settings: Settings): Promise<Endpoint> {
+  const { host, port } = await bindEndpoint(settings, 'transport');
+  return { host: EVERY_INTERFACE.includes(host) ? LOOPBACK : host, port };
+}
+
+async function bindEndpoint(settings: Settings, protocol: Protocol): Promise<Endpoint> {
+  const hostSetting = hostSettingOf(settings, protocol);
+  const host = await resolveHost(settings.get(hostSetting), hostSetting.key);
+  return { host, port: settings.get(PROTOCOLS[protocol].port) };
+}
+
+function hostSettingOf(settings: Settings, protocol: Protocol): Setting<string> {
+  const own = PROTOCOLS[protocol].host;
+  return settings.get(own) === '' ? nodeSettings.host : own;
 }
 
 async function publishHostFor(boundHost: string, settings: Settings): Promise<string> {
