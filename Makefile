@@ -49,6 +49,8 @@ fuzz: build
 differential: build
 	@node dist/test/differential/main.js $(ARGS)
 
+include deploy/containers.mk
+
 # Leaves data and dependencies alone.
 clean:
 	node scripts/clean.js
