@@ -1,18 +1,18 @@
-import type { SecureContextOptions } from 'node:tls';
 import type { MemoryPlan } from '#shared/runtime/memory-plan.js';
 import type { Logger } from '#shared/runtime/runtime.js';
 import { connectBackend, type GatewayContext } from './backend.js';
 import { Admission } from './http/admission.js';
-import { RestServer } from './http/server.js';
+import { type PortSecurity, RestServer } from './http/server.js';
 import { infoRoute } from './routes/info.js';
 import { routes } from './routes/registry.js';
+
+export type { BrowserPolicy } from './http/browser-guard.js';
 
 export interface GatewayOptions {
   readonly host: string;
   /** Zero for any free port. */
   readonly port: number;
-  /** Without it, the port speaks plain HTTP. */
-  readonly tls?: SecureContextOptions;
+  readonly security: PortSecurity;
   readonly log: Logger;
   readonly memory: MemoryPlan;
   /** The Elasticsearch version that `GET /` reports. */
@@ -31,8 +31,8 @@ export interface Gateway {
 
 /** Binds the port. Serving is a second step, because the node's record, and so its view, needs the address. */
 export async function startGateway(options: GatewayOptions): Promise<Gateway> {
-  const { host, port, tls, log, memory, reportedVersion } = options;
-  const server = new RestServer([infoRoute(reportedVersion), ...routes], log, new Admission(memory), tls);
+  const { host, port, security, log, memory, reportedVersion } = options;
+  const server = new RestServer([infoRoute(reportedVersion), ...routes], log, new Admission(memory), security);
   const bound = await server.listen(host, port);
   return {
     address: `${bound.family === 'IPv6' ? `[${bound.address}]` : bound.address}:${bound.port}`,

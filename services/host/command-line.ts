@@ -43,8 +43,9 @@ export async function settingsOf(commandLine: CommandLine, environment: NodeJS.P
 
 function splitAssignment(assignment: string): [string, string] {
   const equals = assignment.indexOf('=');
-  if (equals < 1) throw illegalArgument(`-E takes name=value, not [${assignment}]`);
-  return [assignment.slice(0, equals), assignment.slice(equals + 1)];
+  if (equals > 0) return [assignment.slice(0, equals), assignment.slice(equals + 1)];
+  // What follows the name is not quoted, since it may be a password.
+  throw illegalArgument(`-E takes name=value, and [${assignment.replace(/[^\w.-].*/s, '')}] has no =`);
 }
 
 export function usage(): string {

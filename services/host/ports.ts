@@ -5,6 +5,7 @@ import type { Logger } from '#shared/runtime/runtime.js';
 import type { Settings } from '#shared/settings/setting.js';
 import type { Gateway } from '../gateway/index.js';
 import { bindPort } from './network.js';
+import { browserPolicyOf } from './security/browser-policy.js';
 import { readCertificate } from './security/tls-files.js';
 import { transportSecurityOf } from './security/transport-security.js';
 import { nodeSettings } from './settings/node-settings.js';
@@ -43,7 +44,8 @@ async function openHttpPort(settings: Settings, log: Logger, teardown: Teardown)
   const tls = await readCertificate(settings, httpTlsSettings);
   return bindPort(settings, 'http', async ({ bind, publishHost }) => {
     const reportedVersion = settings.get(nodeSettings.reportedVersion);
-    const gateway = await startGateway({ ...bind, tls, log, memory: planMemory(settings), reportedVersion });
+    const security = { tls, browsers: browserPolicyOf(settings, bind.host) };
+    const gateway = await startGateway({ ...bind, security, log, memory: planMemory(settings), reportedVersion });
     teardown.add(() => gateway.stop());
     const connections = new HttpConnections(gateway.port);
     teardown.add(() => connections.stop());

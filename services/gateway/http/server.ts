@@ -14,6 +14,7 @@ import type { Method, Route } from '../route.js';
 import type { Admission, Claim } from './admission.js';
 import { weighJson } from './body-weight.js';
 import { hasBody, NO_BYTES, readBody } from './body.js';
+import { BrowserGuard, type BrowserPolicy } from './browser-guard.js';
 import { type PathParts, type Query, RequestParams } from './params.js';
 import { PLAIN, readPresentation, type Rendered, renderReply, renderThrown } from './presentation.js';
 import { HttpRequest } from './request.js';
@@ -24,6 +25,12 @@ const METHODS: readonly Method[] = ['GET', 'HEAD', 'POST', 'PUT', 'DELETE'];
 const PATH_PART_LENGTH_MAX = 16 * 1024;
 const RECEIVE_MS_MAX = 600_000;
 const DRAIN_MS_MAX = 10_000;
+
+export interface PortSecurity {
+  /** Without it, the port speaks plain HTTP. */
+  readonly tls?: SecureContextOptions;
+  readonly browsers: BrowserPolicy;
+}
 
 /** Fastify routes and manages connections. Bodies and replies bypass it: they are bytes that it has no need to see. */
 export class RestServer {
@@ -37,7 +44,7 @@ export class RestServer {
     routes: readonly Route[],
     private readonly log: Logger,
     private readonly admission: Admission,
-    tls?: SecureContextOptions,
+    { tls, browsers }: PortSecurity,
   ) {
     this.served = new Promise((resolve) => (this.settleServed = resolve));
     this.app = Fastify({
@@ -48,6 +55,10 @@ export class RestServer {
       requestTimeout: RECEIVE_MS_MAX,
       routerOptions: { ignoreTrailingSlash: true, maxParamLength: PATH_PART_LENGTH_MAX },
       frameworkErrors: (error, _request, reply) => send(reply.raw, renderThrown(illegalArgument(error.message), PLAIN)),
+    });
+    const guard = new BrowserGuard(browsers);
+    this.app.addHook('onRequest', ({ raw }, reply, proceed) => {
+      if (guard.lets(raw, reply.raw)) proceed();
     });
     for (const method of METHODS) this.app.addHttpMethod(method, { hasBody: false, overrideExisting: true });
     for (const route of routes) this.add(route);

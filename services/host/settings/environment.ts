@@ -4,7 +4,7 @@ import { FILE_SUFFIX, isSecret } from './secrets.js';
 
 // Not plain PLEIAD_, under which Kubernetes and Docker describe a service named pleiad.
 const PREFIX = 'PLEIAD_SETTING_';
-const DOTTED_NAME = /^[a-z0-9_]+\.[\w.]+$/;
+const DOTTED_NAME = /^[a-z0-9_]+\.[\w.-]+$/;
 
 /** Takes `cluster.name=x`, as Elasticsearch's image does, and `PLEIAD_SETTING_CLUSTER_NAME=x`, which a shell can set. */
 export function settingsFromEnvironment(environment: NodeJS.ProcessEnv): GivenSettings {
@@ -19,6 +19,6 @@ export function settingsFromEnvironment(environment: NodeJS.ProcessEnv): GivenSe
 /** Where no known setting is spelt so, `_` stands for a dot and `__` for an underscore. */
 function settingName(spelling: string): string {
   const names = [...knownSettings.keys()].flatMap((name) => (isSecret(name) ? [name, name + FILE_SUFFIX] : name));
-  const known = names.find((name) => name.replaceAll('.', '_') === spelling);
+  const known = names.find((name) => name.replace(/[.-]/g, '_') === spelling);
   return known ?? spelling.replace(/__?/g, (underscores) => (underscores === '_' ? '.' : '_'));
 }

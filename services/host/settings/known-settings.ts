@@ -4,6 +4,7 @@ import { memorySettings } from '#shared/settings/memory-settings.js';
 import { reindexSettings } from '#shared/settings/reindex-settings.js';
 import { securitySettings } from '#shared/settings/security-settings.js';
 import type { Setting } from '#shared/settings/setting.js';
+import { browserSettings } from './browser-settings.js';
 import { natsSettings } from './nats-settings.js';
 import { nodeSettings } from './node-settings.js';
 import { httpTlsSettings, natsTlsSettings, transportTlsSettings } from './tls-settings.js';
@@ -11,6 +12,7 @@ import { httpTlsSettings, natsTlsSettings, transportTlsSettings } from './tls-se
 const groups: Record<string, Setting<unknown>>[] = [
   nodeSettings,
   securitySettings,
+  browserSettings,
   httpTlsSettings,
   transportTlsSettings,
   natsSettings,

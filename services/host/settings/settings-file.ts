@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { illegalArgument } from '#shared/errors/common.js';
 import { asPleiadError } from '#shared/errors/error.js';
+import { isSystemError } from '../start-failure.js';
 import { settingsFromTree, type GivenSettings } from './given-settings.js';
 
 /** Reads YAML, in which `${NAME}` and `${NAME:fallback}` stand for environment variables. */
@@ -11,13 +12,19 @@ export async function settingsFromFile(path: string, environment: NodeJS.Process
     const expand = (_key: unknown, value: unknown): unknown =>
       typeof value === 'string' ? expandVariables(value, environment) : value;
     // The failsafe schema keeps every value as it is spelt: a node named 007 or 1.10 is no number.
-    const tree: unknown = parse(text, expand, { schema: 'failsafe' }) || {};
+    const tree: unknown = parse(text, expand, { schema: 'failsafe', logLevel: 'error' }) || {};
     if (typeof tree !== 'object' || Array.isArray(tree)) throw illegalArgument('expected lines of [name: value]');
     return settingsFromTree(tree as object);
   } catch (error) {
-    const [summary] = asPleiadError(error).message.split(':\n');
-    throw illegalArgument(`cannot read the settings in [${path}]: ${summary}`);
+    const { message } = asPleiadError(error);
+    throw illegalArgument(`cannot read the settings in [${path}]: ${isSystemError(error) ? message : unquoting(message)}`);
   }
+}
+
+/** The parser quotes what it could not read, which may be a password: on the lines that follow, or after a colon. */
+function unquoting(message: string): string {
+  const [summary] = message.split(':\n');
+  return summary.replace(/: .*?(?= at line \d+, column \d+$|$)/s, '');
 }
 
 function expandVariables(text: string, environment: NodeJS.ProcessEnv): string {

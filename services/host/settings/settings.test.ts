@@ -42,6 +42,11 @@ describe('sources', () => {
     expect(await valuesOf([], environment)).toEqual({ 'discovery.seed_hosts': 'a', 'node.attr.rack_id': 'r1' });
   });
 
+  test('the environment spells names with dashes', async () => {
+    const environment = { 'http.cors.allow-origin': '*', PLEIAD_SETTING_HTTP_CORS_MAX_AGE: '1' };
+    expect(await valuesOf([], environment)).toEqual({ 'http.cors.allow-origin': '*', 'http.cors.max-age': '1' });
+  });
+
   test('a file may nest, list and name variables, and keeps the spelling of numbers', async () => {
     const file = fileOf('\uFEFFnode:\r\n  name: 007\r\n  attr.zone: ${ZONE}-${RACK:r1}\r\npath.repo: [a, b]\r\n');
     expect(await valuesOf(['-c', file], { ZONE: 'z' })).toEqual({
@@ -64,6 +69,32 @@ describe('sources', () => {
     [Buffer.from('\uFEFFnode.name: a', 'utf16le'), /not valid for encoding utf-8/],
   ])('a bad file is refused with the cause: %#', async (content, cause) => {
     await expect(read(['-c', fileOf(content)])).rejects.toThrow(cause);
+  });
+});
+
+describe('secrets', () => {
+  test('come from a file, less its line end, and override an earlier source', async () => {
+    const environment = {
+      PLEIAD_CONFIG: fileOf('security.password: earlier'),
+      PLEIAD_SETTING_SECURITY_PASSWORD_FILE: fileOf('\uFEFFa password \r\n'),
+    };
+    expect(await valuesOf([], environment)).toEqual({ 'security.password': 'a password ' });
+  });
+
+  test.each([
+    [flags('security.password='), 'must not be empty'],
+    [flags(`security.password_file=${fileOf('\n')}`), 'must not be empty'],
+    [flags('security.password=hush', 'security.password_file=hush'), 'give either'],
+    [flags('security.password_file=hush'), 'ENOENT'],
+    [flags('security.cluster_secret=hush'), 'at least [16] characters'],
+    [flags('security.password:hush'), '[security.password] has no ='],
+    [['-c', fileOf('security.password: *hush')], 'Unresolved alias'],
+    [['-c', fileOf('security.password: >hush')], 'at line 1'],
+    [['-c', fileOf('security.password: "hush')], 'at line 1'],
+  ])('are not repeated in a refusal: %#', async (args, reason) => {
+    const { message } = await read(args).catch((error) => error);
+    expect(message).toContain(reason);
+    expect(message).not.toContain('hush');
   });
 });
 
