@@ -6,6 +6,7 @@ import type { Hit, SearchRequest, SearchResponse } from '#proto/v1/search.js';
 import type { SearchSpec } from '#shared/engine/search/search-spec.js';
 import { fromFailure } from '#shared/errors/error.js';
 import { asList, type JsonObject } from '#shared/json/json.js';
+import { memberOf } from '#shared/json/members.js';
 import { parseExact } from '#shared/json/parse.js';
 import { stringify } from '#shared/json/stringify.js';
 import type { CoordinatorContext } from '../context.js';
@@ -37,7 +38,7 @@ export function mergeClusters(
 
 function rankOf({ score, sort, fields = '{}' }: Hit, place: number, { collapse }: SearchSpec): RankedDoc {
   if (collapse === undefined) return { doc: place, score, sort };
-  const [value = null] = asList((parseExact(fields) as JsonObject)[collapse.field]);
+  const [value = null] = asList(memberOf(parseExact(fields) as JsonObject, collapse.field));
   return { doc: place, score, sort, group: stringify(value) };
 }
 

@@ -6,6 +6,7 @@ import { encodeHit, encodeHitList } from '#shared/engine/fetch/hit-json.js';
 import type { GroupHitsSpec, SearchSpec } from '#shared/engine/search/search-spec.js';
 import { illegalArgument } from '#shared/errors/common.js';
 import { asList, type Json, type JsonObject } from '#shared/json/json.js';
+import { memberOf } from '#shared/json/members.js';
 import { parseExact } from '#shared/json/parse.js';
 import { stringify } from '#shared/json/stringify.js';
 import { boundedMap } from '#shared/runtime/bounded-map.js';
@@ -23,7 +24,7 @@ export async function withGroupHits(
   const { field, innerHits, concurrency } = spec.collapse;
   for (const inner of innerHits) checkWindow(state, plan, inner);
   return boundedMap(hits, Math.min(concurrency, CONCURRENT_SHARDS_MAX), async (hit) => {
-    const [value = null] = asList((parseExact(hit.fields ?? '{}') as JsonObject)[field]);
+    const [value = null] = asList(memberOf(parseExact(hit.fields ?? '{}') as JsonObject, field));
     const members = hit.innerHits === undefined || hit.innerHits === '{}' ? [] : [hit.innerHits.slice(1, -1)];
     for (const { name, body } of innerHits) {
       const found = await search(stringify({ ...body, ...groupSearch(spec, field, value) }));

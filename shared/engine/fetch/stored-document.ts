@@ -1,3 +1,4 @@
+import { setMember } from '#shared/json/members.js';
 import { selectSource, storedFieldsMatching } from './stored-parts.js';
 import type { HitPart } from './hit-part.js';
 
@@ -8,6 +9,9 @@ export const storedDocument: HitPart = ({ metadata, source, storedFields }) => {
     hit.id = document.id;
     if (document.routing !== undefined) hit.routing = document.routing;
     if (source !== undefined) hit.source = selectSource(document, source);
-    if (storedFields.length > 0) Object.assign(fields, storedFieldsMatching(document, storedFields));
+    if (storedFields.length === 0) return;
+    for (const [name, values] of Object.entries(storedFieldsMatching(document, storedFields) ?? {})) {
+      setMember(fields, name, values ?? null);
+    }
   };
 };

@@ -1,5 +1,6 @@
 // A document's terms are not kept by document. What needs them analyses its text again, as indexing did.
 import { asList, isScalar, type Json, type JsonObject } from '#shared/json/json.js';
+import { memberOf } from '#shared/json/members.js';
 import { parseExact } from '#shared/json/parse.js';
 import type { Token } from '../analysis/analyzer.js';
 import { valuesAt } from '../fetch/source-values.js';
@@ -20,7 +21,7 @@ export function parameterOf(field: FieldType, key: string, mapping: Mapping): Js
 export function textsOf(field: FieldType, mapping: Mapping, source: JsonObject, storedFields?: string): string[] {
   let values = mapping.names.sourcePathsOf(field.name).flatMap((path) => valuesAt(source, path));
   if (values.length === 0 && storedFields !== undefined) {
-    values = asList((parseExact(storedFields) as JsonObject)[field.name]);
+    values = asList(memberOf(parseExact(storedFields) as JsonObject, field.name));
   }
   const lengthMax = Number(parameterOf(field, 'ignore_above', mapping) ?? Infinity);
   return values

@@ -1,5 +1,6 @@
 import { illegalArgument } from '#shared/errors/common.js';
 import { asList, isObject, type Json, type JsonObject } from '#shared/json/json.js';
+import { memberOf } from '#shared/json/members.js';
 import { ObjectReader } from '#shared/json/object-reader.js';
 import type { Analyzer } from '../../analysis/analyzer.js';
 import { analysisOf } from '../../analysis/index-analysis.js';
@@ -72,7 +73,7 @@ export class CompletionField implements FieldType, KeyOptions {
     for (const name of Object.keys(given)) this.placeOfContext(name);
     if (this.contexts.length === 0) return [new Uint8Array(0)];
     const encoded = this.contexts.flatMap((context, place) => {
-      const values = [given[context.name] ?? [], ...valuesAtPath(context, document)];
+      const values = [memberOf(given, context.name) ?? [], ...valuesAtPath(context, document)];
       const distinct = new Set(values.flatMap((json) => contextValues(context, json)));
       return [...distinct].map((each) => Buffer.concat([contextPrefix(place, each), Uint8Array.of(END)]));
     });
