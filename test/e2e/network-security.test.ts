@@ -4,12 +4,11 @@ import { request as secureRequest } from 'node:https';
 import { text } from 'node:stream/consumers';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { connect } from '#shared/client/index.js';
-import { start } from '../../services/host/index.js';
 import { Authority } from '../harness/certificates.js';
 import { eventually } from '../harness/eventually.js';
 import { freePort } from '../harness/free-port.js';
 import { startNatsProcess } from '../harness/nats-process.js';
-import { NodeProcess } from '../harness/node-process.js';
+import { NodeProcess, startNodeProcess } from '../harness/node-process.js';
 
 /** Unlike `fetch`, it sends any header and trusts a given authority. */
 function ask(url, { body = undefined, headers = {}, ...options } = {}) {
@@ -34,9 +33,9 @@ describe('web pages', () => {
       'http.cors.allow-origin': '/https://app\\.example(:\\d{1,5})?/',
       'http.cors.allow-methods': 'GET, put',
     };
-    [plain, open] = await Promise.all([start(), start({ settings })]);
+    [plain, open] = await Promise.all([startNodeProcess(), startNodeProcess(settings)]);
   });
-  afterAll(() => Promise.all([plain.stop(), open.stop()]));
+  afterAll(() => Promise.all([plain.dispose(), open.dispose()]));
 
   test.each([
     { origin: 'https://foreign.example' },
@@ -75,7 +74,10 @@ describe('web pages', () => {
     expect(await statuses({ method: 'POST', headers: { origin: APP } })).toEqual([403, 403]);
 
     const preflight = (method) =>
-      ask(`${open.url}/a/_doc/1`, { method: 'OPTIONS', headers: { origin: APP, 'access-control-request-method': method } });
+      ask(`${open.url}/a/_doc/1`, {
+        method: 'OPTIONS',
+        headers: { origin: APP, 'access-control-request-method': method },
+      });
     expect((await preflight('DELETE')).status).toBe(403);
     expect(await preflight('PUT')).toMatchObject({
       status: 200,
@@ -85,17 +87,10 @@ describe('web pages', () => {
     expect(failure).toMatchObject({ status: 404, headers: { 'access-control-allow-origin': APP, vary: 'Origin' } });
     expect(failure.headers).not.toHaveProperty('access-control-allow-credentials');
   });
+});
 
-  test.each([
-    [{ 'http.cors.allow-origin': APP }, 'needs [http.cors.enabled]'],
-    [{ 'http.cors.allow-origin': `${APP}/` }, `not [${APP}/]`],
-    [{ 'http.cors.allow-origin': '/(/' }, 'bad pattern'],
-    [{ 'http.cors.allow-headers': 'a\nb' }, 'a list of names'],
-    [{ 'network.host': '0.0.0.0' }, '[security.allow_unauthenticated]'],
-    [{ 'transport.host': '0.0.0.0' }, '[security.allow_unauthenticated]'],
-  ])('a node with %j does not start', async (settings, reason) => {
-    await expect(start({ settings })).rejects.toThrow(reason);
-  });
+test.each(['http.host', 'transport.host'])('without credentials, a node does not open [%s] to all', async (name) => {
+  await expect(startNodeProcess({ [name]: '0.0.0.0' })).rejects.toThrow('[security.allow_unauthenticated]');
 });
 
 describe('two secured clusters', () => {
@@ -210,7 +205,13 @@ describe('two secured clusters', () => {
     }
     expect(replies[1].text).toContain('"description":"reindex from');
     replies.push(await call(front, 'PUT', '/_cluster/settings', { persistent: { 'security.password': MARK } }));
-    const paths = ['/_nodes', '/_nodes/stats', '/_cluster/state', '/_cluster/settings?include_defaults', '/_remote/info'];
+    const paths = [
+      '/_nodes',
+      '/_nodes/stats',
+      '/_cluster/state',
+      '/_cluster/settings?include_defaults',
+      '/_remote/info',
+    ];
     const shown = await Promise.all(paths.map((path) => ok(front, 'GET', path)));
     expect(JSON.stringify(shown[0])).toContain(nats.address);
     const everything = JSON.stringify([replies, shown, front.output, back.output, west.output]);

@@ -55,7 +55,10 @@ export class BrowserGuard {
     const { origin } = headers;
     if (origin === undefined) return refuse(response, 'a page of another origin may not embed a reply');
     if (!cors?.allowsOrigin(origin)) {
-      return refuse(response, `the origin [${origin}] is not allowed: see [http.cors.enabled] and [http.cors.allow-origin]`);
+      return refuse(
+        response,
+        `the origin [${origin}] is not allowed: see [http.cors.enabled] and [http.cors.allow-origin]`,
+      );
     }
     const intended = method === 'OPTIONS' ? headers['access-control-request-method'] : undefined;
     if (!cors.methods.includes(intended ?? method)) {

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { illegalArgument } from '#shared/errors/common.js';
-import { asPleiadError } from '#shared/errors/error.js';
+import { asPleiadError, PleiadError } from '#shared/errors/error.js';
 import { isSystemError } from '../start-failure.js';
 import { settingsFromTree, type GivenSettings } from './given-settings.js';
 
@@ -17,7 +17,8 @@ export async function settingsFromFile(path: string, environment: NodeJS.Process
     return settingsFromTree(tree as object);
   } catch (error) {
     const { message } = asPleiadError(error);
-    throw illegalArgument(`cannot read the settings in [${path}]: ${isSystemError(error) ? message : unquoting(message)}`);
+    const summary = error instanceof PleiadError || isSystemError(error) ? message : unquoting(message);
+    throw illegalArgument(`cannot read the settings in [${path}]: ${summary}`);
   }
 }
 
