@@ -16,11 +16,11 @@ export function createDataService(
   pressure: Pressure,
 ): Service<typeof DataServiceDefinition> {
   return {
-    async write(request) {
+    async write(request, call) {
       const writer = await (await shards.find(request.target)).writer();
       const bytes = request.items.reduce((sum, { source }) => sum + source.length, 0);
       if (!space.claim(bytes)) throw diskFull('a write');
-      return pressure.bear(bytes, () => writer.write(request));
+      return pressure.bear(bytes, () => writer.write(request, call));
     },
 
     async finishWrites(target) {
@@ -33,9 +33,9 @@ export function createDataService(
     inspect: (request, call) => searcher.inspect(request, call?.cancellation),
     survey: (request, call) => searcher.survey(request, call?.cancellation),
 
-    query: (request, call) => searcher.query(request, call?.cancellation),
+    query: (request, call) => searcher.query(request, call),
 
-    fetch: async (request, call) => ({ hits: await searcher.fetch(request, call?.cancellation) }),
+    fetch: async (request, call) => ({ hits: await searcher.fetch(request, call) }),
 
     transformDocuments: (request, call) => workers.run('transform', request, { cancellation: call?.cancellation }),
     executeScript: (request, call) => workers.run('executeScript', request, { cancellation: call?.cancellation }),

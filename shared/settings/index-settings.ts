@@ -14,6 +14,7 @@ import {
 import { ALLOCATION_MODES, nodeFilterSetting, REBALANCE_MODES } from './allocation-settings.js';
 import { lifecycleSettings } from './lifecycle-settings.js';
 import { shardSettings } from './shard-settings.js';
+import { slowLogSettings } from './slow-log-settings.js';
 
 export const SHARDS_MAX = 1024;
 export const REPLICAS_MAX = 1024;
@@ -79,6 +80,7 @@ export const indexSettingsRegistry = new SettingsRegistry({
     ...Object.values(indexAllocationSettings),
     ...Object.values(lifecycleSettings),
     ...Object.values(shardSettings),
+    ...slowLogSettings,
     ...Object.values(mappingSettings),
     ...Object.values(analysisLimits),
   ],

@@ -11,11 +11,12 @@ import { groupNamesOf } from '#shared/cluster/index-groups.js';
 import { qualifiedName } from '#shared/cluster/remote-names.js';
 import { clusterSettings } from '#shared/cluster/state.js';
 import { rejected } from '#shared/errors/common.js';
-import type { Cancellation } from '#shared/rpc/service.js';
+import type { Call, Cancellation } from '#shared/rpc/service.js';
 import { layoutSettings } from '#shared/settings/index-settings.js';
 import { searchSettings } from '#shared/settings/search-settings.js';
 import { shardSettings } from '#shared/settings/shard-settings.js';
 import type { DataContext } from '../context.js';
+import { logSearchIfSlow } from '../shard/slow-log.js';
 import type { Shards } from '../shards.js';
 import type { QueryInput, SearchInput } from '../workers/jobs/search.js';
 import { unpackHits } from '../workers/packed-hits.js';
@@ -67,29 +68,34 @@ export class Searcher {
     });
   }
 
-  async query(request: ShardQueryRequest, cancellation: Cancellation | undefined): Promise<ShardQueryResponse> {
+  async query(request: ShardQueryRequest, call: Call | undefined): Promise<ShardQueryResponse> {
     if (this.fetches.size >= FETCHES_MAX) throw rejected(`more than [${FETCHES_MAX}] searches are waiting to fetch`);
     return this.withView(request, async (view) => {
       const input = this.inputOf(view, request);
-      const { activity } = view.shard.context;
-      const run = (): Promise<ShardQueryResponse> => runQuery(view, input, cancellation);
+      const { activity, runtime } = view.shard.context;
+      const startMs = runtime.clock.elapsed();
+      const run = (): Promise<ShardQueryResponse> => runQuery(view, input, call?.cancellation);
       const response = await activity.measureSearch('queries', input.statsGroups, () =>
         mayCache(view, request) ? this.cache.answer(view, input, run) : run(),
       );
+      logSearchIfSlow(view.shard.context, 'query', runtime.clock.elapsed() - startMs, input, call);
       if (request.fetch) activity.countFetch(input.statsGroups);
       if (request.fetch || response.ranked.length === 0) return response;
       return { ...response, contextId: this.fetches.keep({ ...view, input }, FETCH_WAIT_MS) };
     });
   }
 
-  async fetch({ contextId, docs }: ShardFetchRequest, cancellation: Cancellation | undefined): Promise<Hit[]> {
+  async fetch({ contextId, docs }: ShardFetchRequest, call: Call | undefined): Promise<Hit[]> {
     try {
       if (docs.length === 0) return [];
       const { shard, segments, snapshot, schema, input, scroll } =
         this.fetches.find(contextId) ?? contextMissing(contextId);
+      const { clock } = this.node.runtime;
+      const startMs = clock.elapsed();
       const packed = await shard.context.activity.measureSearch('fetches', input.statsGroups, () =>
-        segments.run('fetch', { ...input, docs }, snapshot.acquire(), { schema, cancellation }),
+        segments.run('fetch', { ...input, docs }, snapshot.acquire(), { schema, cancellation: call?.cancellation }),
       );
+      logSearchIfSlow(shard.context, 'fetch', clock.elapsed() - startMs, input, call);
       if (scroll !== undefined) scroll.last = docs.at(-1);
       return unpackHits(packed);
     } finally {

@@ -2,11 +2,13 @@ import { type ShardWriteRequest, type ShardWriteResponse, WriteOutcome } from '#
 import { Action, RefreshPolicy, type WriteItem, WriteResult } from '#proto/v1/documents.js';
 import { checkBlocks } from '#shared/cluster/blocks.js';
 import { asBuffer } from '#shared/engine/encoding/byte-reader.js';
+import type { Call } from '#shared/rpc/service.js';
 import { Serial } from '#shared/runtime/serial.js';
 import { shardSettings } from '#shared/settings/shard-settings.js';
 import type { ReplicationGroup } from '../replication/replication-group.js';
 import type { Engine } from '../shard/engine.js';
 import type { ShardContext } from '../shard/shard-context.js';
+import { logWriteIfSlow } from '../shard/slow-log.js';
 import { EntryBuilder } from './entry-builder.js';
 import { prepare, type Prepared } from './prepare.js';
 import { splitIntoRuns } from './updates.js';
@@ -29,7 +31,7 @@ export class PrimaryWriter {
     private readonly group: ReplicationGroup,
   ) {}
 
-  async write(request: ShardWriteRequest): Promise<ShardWriteResponse> {
+  async write(request: ShardWriteRequest, call: Call | undefined): Promise<ShardWriteResponse> {
     const { items } = request;
     const startMs = this.shard.runtime.clock.elapsed();
     // What an update writes depends on what it finds, so it cannot be analysed ahead of its turn.
@@ -39,6 +41,7 @@ export class PrimaryWriter {
     preparing?.catch(() => {});
     const { outcome, lastSeqNo } = await this.serial.run(() => this.log(request, preparing, startMs));
     await this.group.replicate(lastSeqNo);
+    logWriteIfSlow(this.shard, this.shard.runtime.clock.elapsed() - startMs, items, call);
     const forcedRefresh =
       request.refresh !== RefreshPolicy.UNSPECIFIED && (await this.makeSearchable(lastSeqNo, request.refresh));
     return { outcome, shards: this.group.counts(), forcedRefresh };
