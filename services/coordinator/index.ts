@@ -42,6 +42,7 @@ import { createSecurityService } from './security/service.js';
 import { createSnapshotService } from './snapshots/service.js';
 import { SCROLL, SEARCH } from './tasks/kinds.js';
 import { serveTasks } from './tasks/service.js';
+import { traced } from './tracing.js';
 import { BulkWriter } from './write/bulk-writer.js';
 
 export interface Coordinator {
@@ -55,7 +56,7 @@ export function startCoordinator(node: CoordinatorContext): Coordinator {
   const context = { ...node, transport: guarded(node) };
   const { view } = context;
   const transport = resolvingDates(context);
-  const indices = createIndexService(context);
+  const indices = traced(context, createIndexService);
   const memory = planMemory(context.settings ?? Settings.EMPTY);
   const writer = new BulkWriter(context, memory.writesBytes);
   const reader = new ShardReader(context, memory.replyBytes);
@@ -64,15 +65,18 @@ export function startCoordinator(node: CoordinatorContext): Coordinator {
   const federation = joinFederation(context, reader, indices);
 
   transport.serve(IndexServiceDefinition, indices);
-  transport.serve(TemplateServiceDefinition, createTemplateService(context));
-  transport.serve(DataStreamServiceDefinition, createDataStreamService(context, reader));
-  transport.serve(AliasServiceDefinition, createAliasService(context));
-  transport.serve(LifecycleServiceDefinition, createLifecycleService(context));
-  transport.serve(ClusterServiceDefinition, createClusterService(context));
-  transport.serve(PipelineServiceDefinition, createPipelineService(context));
-  transport.serve(ScriptServiceDefinition, createScriptService(context));
-  transport.serve(SecurityServiceDefinition, createSecurityService(context));
-  transport.serve(SnapshotServiceDefinition, createSnapshotService(context));
+  transport.serve(TemplateServiceDefinition, traced(context, createTemplateService));
+  transport.serve(
+    DataStreamServiceDefinition,
+    traced(context, (own) => createDataStreamService(own, reader)),
+  );
+  transport.serve(AliasServiceDefinition, traced(context, createAliasService));
+  transport.serve(LifecycleServiceDefinition, traced(context, createLifecycleService));
+  transport.serve(ClusterServiceDefinition, traced(context, createClusterService));
+  transport.serve(PipelineServiceDefinition, traced(context, createPipelineService));
+  transport.serve(ScriptServiceDefinition, traced(context, createScriptService));
+  transport.serve(SecurityServiceDefinition, traced(context, createSecurityService));
+  transport.serve(SnapshotServiceDefinition, traced(context, createSnapshotService));
   transport.serve(ReindexServiceDefinition, reindexing.service);
   transport.serve(DocumentServiceDefinition, {
     bulk: (request, call) => writer.bulk(request, call),

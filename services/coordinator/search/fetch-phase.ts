@@ -19,11 +19,12 @@ export async function fetchHits(
   reader: ShardReader,
   queried: readonly Queried[],
   winners: readonly Winner[],
-  { spec, concurrency, timeoutMs, cancellation }: Plan,
+  { spec, concurrency, timeoutMs, cancellation, caller }: Plan,
 ): Promise<Fetched> {
   const wanted = queried.map((answer) => ({ answer, docs: [] as RankedDoc[] }));
   for (const { source, doc } of winners) wanted[source].docs.push(doc);
 
+  const call = { timeoutMs, cancellation, caller };
   const refusals: ShardRefusal[] = [];
   const budget = reader.newBudget();
   const loaded = await boundedMap(wanted, concurrency, async ({ answer, docs }): Promise<Hit[]> => {
@@ -33,9 +34,7 @@ export async function fetchHits(
       return [];
     }
     try {
-      const { hits } = await reader
-        .dataOn(node)
-        .fetch({ contextId: value.contextId, docs }, { timeoutMs, cancellation });
+      const { hits } = await reader.dataOn(node).fetch({ contextId: value.contextId, docs }, call);
       for (const hit of hits) budget.takeHit(hit);
       return hits;
     } catch (error) {

@@ -25,6 +25,7 @@ export interface Plan extends Standard {
   readonly spec: SearchSpec;
   readonly nowMs: number;
   readonly timeoutMs: number | undefined;
+  readonly caller: Call['caller'];
   readonly targets: readonly Target[];
   readonly preference: Preference;
   readonly concurrency: number;
@@ -53,7 +54,7 @@ export function askTargets<Value>(
   ask: (data: DataService, request: ShardQueryRequest, call: Call) => Promise<Value>,
 ): Promise<(ShardAnswer<Value> | ShardRefusal)[]> {
   const { body, nowMs, targets, totals, useCache, keepAliveMs } = plan;
-  const call: Call = { timeoutMs: plan.timeoutMs, cancellation: plan.cancellation };
+  const call: Call = { timeoutMs: plan.timeoutMs, cancellation: plan.cancellation, caller: plan.caller };
   const fetch = targets.length === 1;
   const statsGroups = [...plan.spec.statsGroups];
   return boundedMap(targets, plan.concurrency, ({ shard, nodeId, contextId, place, filter }) => {

@@ -20,6 +20,7 @@ import {
   openContexts,
   releaseContexts,
 } from './held-search.js';
+import { traceOf } from '../tracing.js';
 import { CONCURRENT_SHARDS_MAX, type Plan, timeoutOf } from './plan.js';
 import { queryThenFetch } from './query-then-fetch.js';
 import { reduce } from './reduce.js';
@@ -93,6 +94,7 @@ export async function continueScroll(
     timeoutMs: timeoutOf(spec, call),
     allowsPartial: allowPartialResults,
     cancellation: call?.cancellation,
+    caller: traceOf(call),
   };
   const response = reduce(context, plan, await queryThenFetch(reader, plan), false);
   return { ...response, scrollId, tookMs: Math.floor(clock.elapsed() - startMs) };

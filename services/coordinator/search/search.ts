@@ -13,6 +13,7 @@ import type { CoordinatorContext } from '../context.js';
 import { parsePreference } from '../read/preference.js';
 import type { ShardReader } from '../read/shard-reader.js';
 import { awaitFirstState } from '../readiness.js';
+import { traceOf } from '../tracing.js';
 import { withGroupHits } from './group-hits.js';
 import { withNearestOfAll } from './nearest-neighbours.js';
 import { CONCURRENT_SHARDS_MAX, type Plan, timeoutOf } from './plan.js';
@@ -126,6 +127,7 @@ export function planSearch(
     allowsPartial: request.allowPartialResults ?? true,
     cancellation: call?.cancellation,
     access: call?.access,
+    caller: traceOf(call),
   };
 }
 

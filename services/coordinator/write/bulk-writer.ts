@@ -10,6 +10,7 @@ import type { Call, Service } from '#shared/rpc/service.js';
 import { parseActiveShards } from '#shared/settings/index-settings.js';
 import type { CoordinatorContext } from '../context.js';
 import { awaitLeader } from '../readiness.js';
+import { onBehalfOf, traceOf } from '../tracing.js';
 import { createMissingIndices } from './auto-create.js';
 import { Bulk } from './bulk.js';
 import { faultUnlessAlias, resolveDatedNames } from './destination.js';
@@ -79,7 +80,7 @@ export class BulkWriter {
     const bulk = new Bulk(request.items);
     resolveDatedNames(bulk, runtime.clock.now());
     refuseForbidden(bulk, call?.access);
-    await runPipelines(bulk, this.context, this.ingest);
+    await runPipelines(bulk, this.context, this.ingest, { caller: traceOf(call) });
     // A pipeline may have named another index.
     refuseForbidden(bulk, call?.access);
     bulk.forEachPending((item, slot) => {
@@ -87,18 +88,26 @@ export class BulkWriter {
       if (fault !== undefined) bulk.fail(slot, toFailure(fault));
     });
     resolveScripts(bulk, view.state);
-    await createMissingIndices(bulk, this.context, timeoutMs);
-    await enforceTypes(bulk, this.context, timeoutMs);
-    await Promise.all(groupByShard(bulk, view.state, this.ids).map((batch) => this.write(bulk, batch, options)));
+    const context = onBehalfOf(this.context, call);
+    await createMissingIndices(bulk, context, timeoutMs);
+    await enforceTypes(bulk, context, timeoutMs);
+    await Promise.all(
+      groupByShard(bulk, view.state, this.ids).map((batch) => this.write(context, bulk, batch, options)),
+    );
     return { tookMs: Math.floor(runtime.clock.elapsed() - startMs), items: bulk.results };
   }
 
   /** What a shard makes of its documents is several times their size, so it gets a large batch piece by piece. */
-  private async write(bulk: Bulk, batch: ShardBatch, options: WriteOptions): Promise<void> {
+  private async write(
+    context: CoordinatorContext,
+    bulk: Bulk,
+    batch: ShardBatch,
+    options: WriteOptions,
+  ): Promise<void> {
     let failure: Failure | undefined;
     for (const piece of piecesOf(batch)) {
       try {
-        if (failure === undefined) bulk.settle(piece.slots, await writeToShard(this.context, piece, options));
+        if (failure === undefined) bulk.settle(piece.slots, await writeToShard(context, piece, options));
       } catch (error) {
         // The later pieces fail too, so that no write overtakes an earlier one to the same document.
         failure = toFailure(error);

@@ -5,7 +5,7 @@ import { writeIndexOf } from '#shared/cluster/index-groups.js';
 import { indexSettings } from '#shared/cluster/state.js';
 import { templateSettingsFor } from '#shared/cluster/templates.js';
 import { PleiadError, toFailure } from '#shared/errors/error.js';
-import type { Service } from '#shared/rpc/service.js';
+import type { Call, Service } from '#shared/rpc/service.js';
 import { NO_PIPELINE, pipelineSettings } from '#shared/settings/index-settings.js';
 import { Settings } from '#shared/settings/setting.js';
 import type { CoordinatorContext } from '../context.js';
@@ -19,14 +19,19 @@ type Stage = keyof typeof pipelineSettings;
  * Replaces each item by what its pipelines make of it. First comes the one that it names, or else its index's default.
  * Then comes the final pipeline of the index that it is by then bound for.
  */
-export async function runPipelines(bulk: Bulk, { runtime, view }: CoordinatorContext, ingest: Ingest): Promise<void> {
+export async function runPipelines(
+  bulk: Bulk,
+  { runtime, view }: CoordinatorContext,
+  ingest: Ingest,
+  call: Call,
+): Promise<void> {
   const { state } = view;
   const settingsOf = settingsByName(state);
   for (const stage of ['default', 'final'] as const) {
     const { slots, items } = itemsWithPipeline(bulk, stage, settingsOf);
     if (slots.length === 0) continue;
     try {
-      const { results } = await ingest.run({ items, stateVersion: state.version });
+      const { results } = await ingest.run({ items, stateVersion: state.version }, call);
       results.forEach((result, place) => takeIn(bulk, slots[place], result, stage));
       // A pipeline may have named another index.
       resolveDatedNames(bulk, runtime.clock.now());

@@ -1,4 +1,4 @@
-import { PleiadError } from '../../errors/error.js';
+import { asPleiadError, PleiadError } from '../../errors/error.js';
 import type { Logger } from '../../runtime/runtime.js';
 import type { Call, MethodDefinition, Service, ServiceDefinition } from '../service.js';
 import { disconnected } from '../transport.js';
@@ -6,10 +6,12 @@ import { laneOf, type Lane } from './lanes.js';
 import type { Traffic } from './traffic.js';
 import { decodeRequest, encodeWithinLimit, pathOf } from './wire.js';
 
+type Handler = (request: unknown, call?: Call) => Promise<unknown>;
+
 interface ServedMethod {
   readonly definition: MethodDefinition;
   readonly lane: Lane;
-  handle(request: unknown, call?: Call): Promise<unknown>;
+  readonly handle: Handler;
 }
 
 /** The methods that this node serves, by gRPC path. */
@@ -27,8 +29,10 @@ export class Dispatcher {
 
   add(definition: ServiceDefinition, service: Service<ServiceDefinition>): void {
     for (const [name, method] of Object.entries(definition.methods)) {
-      const handle = (request: unknown, call?: Call): Promise<unknown> => service[name](request, call);
-      this.methods.set(pathOf(definition, method), { definition: method, lane: laneOf(definition), handle });
+      const path = pathOf(definition, method);
+      const serve: Handler = (request, call) => service[name](request, call);
+      const handle = this.log.isLevelEnabled('debug') ? logging(serve, path, this.log) : serve;
+      this.methods.set(path, { definition: method, lane: laneOf(definition), handle });
     }
   }
 
@@ -62,7 +66,8 @@ export class Dispatcher {
       return this.traffic.sent(encodeWithinLimit(method.definition.responseType, response));
     } catch (error) {
       // A bug's stack does not cross the wire.
-      if (!(error instanceof PleiadError)) this.log.error({ err: error, path }, 'a call failed unexpectedly');
+      if (!(error instanceof PleiadError))
+        this.log.error({ err: error, path, opaqueId: call.caller?.opaqueId }, 'a call failed unexpectedly');
       throw error;
     } finally {
       this.runningWork -= work;
@@ -82,4 +87,22 @@ export class Dispatcher {
     if (!method) throw disconnected(this.address, `does not serve [${path}]`);
     return method;
   }
+}
+
+/** Logs the calls that carry an `X-Opaque-Id`, which lets a request be followed from service to service. */
+function logging(serve: Handler, path: string, log: Logger): Handler {
+  return async (request, call) => {
+    const opaqueId = call?.caller?.opaqueId;
+    if (opaqueId === undefined) return serve(request, call);
+    const startMs = performance.now();
+    let failure: string | undefined;
+    try {
+      return await serve(request, call);
+    } catch (error) {
+      failure = asPleiadError(error).type;
+      throw error;
+    } finally {
+      log.debug({ opaqueId, path, tookMs: Math.round(performance.now() - startMs), failure }, 'served a call');
+    }
+  };
 }
