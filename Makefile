@@ -7,7 +7,7 @@ GENERATED := generated/.generated
 KERNELS := dist/kernels.wasm
 DESCRIPTORS := dist/api.binpb
 
-.PHONY: build run test lint format cluster demo bench soak overload fuzz differential clean nats-server
+.PHONY: build run test test-console lint format cluster demo bench soak overload fuzz differential clean nats-server
 .DELETE_ON_ERROR:
 
 build: $(GENERATED) $(DESCRIPTORS) $(KERNELS)
@@ -19,10 +19,15 @@ run: build
 test: build nats-server
 	$(BIN)/vitest run $(ARGS)
 
+test-console: build
+	@scripts/ensure-chromium.sh
+	$(BIN)/vitest run --config test/console/vitest.config.js $(ARGS)
+
 lint: $(GENERATED)
 	$(BIN)/eslint .
 	$(BIN)/prettier --check .
 	$(BIN)/tsc
+	$(BIN)/tsc -p services/gateway/console
 	$(BIN)/buf lint
 
 format: $(INSTALLED)

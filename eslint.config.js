@@ -5,6 +5,7 @@ import { importBoundaries } from './scripts/import-boundaries.js';
 
 const NODE_GLOBALS = ['console', 'fetch', 'process', 'setTimeout', 'URL'];
 const TESTS = ['**/*.test.ts'];
+const PROJECTS = ['./tsconfig.json', './services/gateway/console/tsconfig.json'];
 const ASSEMBLY_SCRIPT = ['shared/engine/kernels/assembly/**/*.ts'];
 
 const SIMULATED = ['services/{master,coordinator,data}/**/*.ts', 'shared/cluster/**/*.ts'];
@@ -38,7 +39,7 @@ export default defineConfig(
     // The rules that need types, on the files that tsc checks.
     files: ['**/*.ts'],
     ignores: [...TESTS, ...ASSEMBLY_SCRIPT],
-    languageOptions: { parserOptions: { project: './tsconfig.json', tsconfigRootDir: import.meta.dirname } },
+    languageOptions: { parserOptions: { project: PROJECTS, tsconfigRootDir: import.meta.dirname } },
     rules: {
       '@typescript-eslint/no-floating-promises': 'error',
       '@typescript-eslint/no-misused-promises': 'error',

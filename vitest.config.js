@@ -7,8 +7,8 @@ export default defineConfig({
   resolve: { alias: { '#shared': folder('shared'), '#proto': folder('generated/pleiad') } },
   test: {
     include: ['{services,shared,test}/**/*.test.ts'],
-    // These need Docker, and have a configuration of their own.
-    exclude: ['test/containers/**'],
+    // These need Docker or a browser, and have a configuration of their own.
+    exclude: ['test/containers/**', 'test/console/**'],
     testTimeout: 120_000,
     hookTimeout: 120_000,
     maxWorkers: 2,

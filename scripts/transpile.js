@@ -11,6 +11,7 @@ const ENTRIES = [
   'services/data/workers/thread.ts',
   'services/ingest/workers/thread.ts',
 ];
+const CONSOLE = 'services/gateway/console';
 const CHUNKS = 'dist/chunks';
 /** A node that started before this build may still load an older chunk. */
 const OLD_CHUNK_LIFE_MS = 3_600_000;
@@ -23,7 +24,10 @@ const filesIn = (folder) => readdirSync(folder, { recursive: true }).map((name) 
 /** File by file, for the benchmark, the soak and the other tools under test/. */
 function transpileAll() {
   const sources = ['generated', 'services', 'shared', 'test'].flatMap(filesIn).filter(isSource);
-  return build({ ...common, entryPoints: sources.filter((path) => !ENTRIES.includes(path)) });
+  return build({
+    ...common,
+    entryPoints: sources.filter((path) => !ENTRIES.includes(path) && !path.startsWith(CONSOLE)),
+  });
 }
 
 /** Node takes about a millisecond to load a module, and a node has hundreds. A dynamic import stays a chunk apart. */
@@ -35,5 +39,12 @@ async function bundleEntries() {
   }
 }
 
+/** For the browser: one script and one style sheet, which the gateway puts inside the page. */
+function bundleConsole() {
+  const entryPoints = [`${CONSOLE}/main.ts`, `${CONSOLE}/main.css`];
+  return build({ entryPoints, outdir: 'dist/console', format: 'esm', bundle: true, minify: true, logLevel: 'warning' });
+}
+
 await transpileAll();
 await bundleEntries();
+await bundleConsole();

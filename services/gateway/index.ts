@@ -1,3 +1,5 @@
+import type { SecureContextOptions } from 'node:tls';
+import type { EndpointStats } from '#proto/v1/nodes.js';
 import type { MemoryPlan } from '#shared/runtime/memory-plan.js';
 import type { Logger } from '#shared/runtime/runtime.js';
 import { connectBackend, type GatewayContext } from './backend.js';
@@ -25,6 +27,7 @@ export interface Gateway {
   readonly port: number;
   /** Starts answering. Requests that came earlier have waited for this. */
   serve(node: GatewayContext): void;
+  requestStats(): EndpointStats[];
   /** Takes no more requests, and resolves once those under way are answered. */
   stop(): Promise<void>;
 }
@@ -38,6 +41,7 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
     address: `${bound.family === 'IPv6' ? `[${bound.address}]` : bound.address}:${bound.port}`,
     port: bound.port,
     serve: (node) => server.serve(connectBackend(node)),
+    requestStats: () => server.monitor.stats(),
     stop: () => server.stop(),
   };
 }

@@ -47,7 +47,9 @@ export interface Params {
   choice<Choice extends string>(name: string, choices: readonly Choice[]): Choice | undefined;
 }
 
-/** `json` is serialised by the gateway; `encoded` is JSON already, as hot paths splice it; `text` is plain. */
+/** `json` is serialised by the gateway; `encoded` is JSON already, as hot paths splice it; `text` is plain, unless `headers` give a type. */
 export type Reply = { readonly status?: number } & (
-  { readonly json: unknown } | { readonly encoded: Uint8Array | string } | { readonly text: string }
+  | { readonly json: unknown }
+  | { readonly encoded: Uint8Array | string }
+  | { readonly text: string; readonly headers?: Readonly<Record<string, string>> }
 );

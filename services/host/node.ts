@@ -74,7 +74,7 @@ function serveNodeStats(context: NodeContext, { transport, http }: Ports): void 
   const { runtime, settings, dataPath, view, statsSources } = context;
   statsSources.push(() => ({
     transport: transport.stats(),
-    http: http?.connections.stats(),
+    http: http && { ...http.connections.stats(), endpoints: http.gateway.requestStats() },
     discovery: { ...view.updates, pendingStates: 0 },
   }));
   const service = createNodeService({

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 
-/** A write, a flush and a search, which between them need the worker threads, RocksDB and the kernels. */
+/** A write, a flush and a search, which between them need the worker threads, RocksDB and the kernels. Then the console. */
 export async function exercise(url) {
   const send = async (method, path, body) => {
     const headers = { 'content-type': 'application/json' };
@@ -13,4 +13,5 @@ export async function exercise(url) {
   await send('POST', '/stars/_flush');
   const { hits } = await send('POST', '/stars/_search', { query: { match: { name: 'alcyone' } } });
   assert.equal(hits.hits[0]._id, '1');
+  assert.match(await (await fetch(`${url}/_console`)).text(), /<title>Pleiad/);
 }

@@ -19,6 +19,7 @@ export interface Rendered {
   readonly status: number;
   readonly body: Uint8Array | string;
   readonly isJson: boolean;
+  readonly headers?: Readonly<Record<string, string>>;
 }
 
 export function readPresentation(params: Params): Presentation {
@@ -33,7 +34,7 @@ export function readPresentation(params: Params): Presentation {
 
 export function renderReply(reply: Reply, { pretty, filterPath }: Presentation): Rendered {
   const status = reply.status ?? 200;
-  if ('text' in reply) return { status, body: reply.text, isJson: false };
+  if ('text' in reply) return { status, body: reply.text, isJson: false, headers: reply.headers };
 
   const encoded = 'encoded' in reply ? reply.encoded : stringify(reply.json);
   if (!pretty && filterPath.length === 0) return { status, body: encoded, isJson: true };

@@ -11,16 +11,20 @@ const GZIP_BYTES_MIN = 1024;
 /** A longer one is compressed on another thread, which a short one would only wait for. */
 const GZIP_INLINE_BYTES_MAX = 32 * 1024;
 
-export function send(response: ServerResponse, { status, body, isJson }: Rendered): void {
-  const { accept, 'accept-encoding': encodings } = response.req.headers;
+export function send(response: ServerResponse, { status, body, isJson, headers: own }: Rendered): void {
+  const { accept, 'accept-encoding': encodings, 'x-opaque-id': opaqueId } = response.req.headers;
   const length = Buffer.byteLength(body);
   const headers: OutgoingHttpHeaders = {
     // Elastic's clients refuse a server that does not say this.
     'X-Elastic-Product': 'Elasticsearch',
     'Content-Type': isJson ? jsonTypeFor(accept) : 'text/plain; charset=UTF-8',
     'Content-Length': length,
+    ...own,
   };
-  const sendPlain = (): unknown => response.writeHead(status, headers).end(body);
+  if (opaqueId !== undefined) headers['X-Opaque-Id'] = opaqueId;
+  // Node writes a string in one piece with the head, all as UTF-8, which would change an id that is not ASCII.
+  const plain = opaqueId !== undefined && typeof body === 'string' ? Buffer.from(body) : body;
+  const sendPlain = (): unknown => response.writeHead(status, headers).end(plain);
   const sendGzipped = (bytes: Buffer): unknown => {
     const encoding = { 'Content-Length': bytes.length, 'Content-Encoding': 'gzip', Vary: 'Accept-Encoding' };
     return response.writeHead(status, { ...headers, ...encoding }).end(bytes);

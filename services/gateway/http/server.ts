@@ -18,6 +18,7 @@ import { BrowserGuard, type BrowserPolicy } from './browser-guard.js';
 import { type PathParts, type Query, RequestParams } from './params.js';
 import { PLAIN, readPresentation, type Rendered, renderReply, renderThrown } from './presentation.js';
 import { HttpRequest } from './request.js';
+import { RequestMonitor } from './request-monitor.js';
 import { send, setWarnings } from './response.js';
 
 const METHODS: readonly Method[] = ['GET', 'HEAD', 'POST', 'PUT', 'DELETE'];
@@ -34,6 +35,7 @@ export interface PortSecurity {
 
 /** Fastify routes and manages connections. Bodies and replies bypass it: they are bytes that it has no need to see. */
 export class RestServer {
+  readonly monitor: RequestMonitor;
   private readonly app: FastifyInstance;
   private backend: Backend | undefined;
   private readonly served: Promise<Backend | undefined>;
@@ -46,6 +48,7 @@ export class RestServer {
     private readonly admission: Admission,
     { tls, browsers }: PortSecurity,
   ) {
+    this.monitor = new RequestMonitor(log);
     this.served = new Promise((resolve) => (this.settleServed = resolve));
     this.app = Fastify({
       https: tls ?? null,
@@ -90,12 +93,14 @@ export class RestServer {
   }
 
   private add(route: Route): void {
-    const handler = (request: FastifyRequest, reply: FastifyReply): void => {
-      const response = reply.hijack().raw;
-      if (isFalseMatch(request.params as PathParts)) this.refuseUnrouted(request, response);
-      else void this.answer(route, request, response);
-    };
     for (const endpoint of route.endpoints) {
+      const handler = (request: FastifyRequest, reply: FastifyReply): void => {
+        const response = reply.hijack().raw;
+        if (isFalseMatch(request.params as PathParts)) return this.refuseUnrouted(request, response);
+        const startMs = performance.now();
+        const record = (): void => this.monitor.record(endpoint, response, performance.now() - startMs);
+        void this.answer(route, request, response).then(record);
+      };
       const [method, url] = endpoint.split(' ');
       this.app.route({ method, url, handler });
     }
@@ -123,7 +128,10 @@ export class RestServer {
       rendered = renderReply(await work(backend, call), presentation);
     } catch (error) {
       if (!(error instanceof PleiadError))
-        this.log.error({ err: error, url: raw.url }, 'a request failed unexpectedly');
+        this.log.error(
+          { err: error, url: raw.url, opaqueId: raw.headers['x-opaque-id'] },
+          'a request failed unexpectedly',
+        );
       rendered = renderThrown(error, presentation);
     }
     claim?.release();

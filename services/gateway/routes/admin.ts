@@ -24,6 +24,8 @@ import { getIndexSettings, putIndexSettings } from './indices/settings.js';
 import { shardStores } from './indices/shard-stores.js';
 import { indexStats } from './indices/stats.js';
 import { clearCache, flush, forceMerge, refresh, syncedFlush } from './indices/upkeep.js';
+import { consolePage } from './monitoring/console.js';
+import { metrics } from './monitoring/metrics.js';
 import { aliasExists, getAliases } from './names/get-aliases.js';
 import { resolveIndex } from './names/resolve-index.js';
 import { deleteAlias, putAlias, updateAliases } from './names/update-aliases.js';
@@ -87,6 +89,8 @@ export const adminRoutes: readonly Route[] = [
 
   nodesInfo,
   nodesStats,
+  metrics,
+  consolePage,
   ...userRoutes,
   ...roleRoutes,
   ...apiKeyRoutes,

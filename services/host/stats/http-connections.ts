@@ -14,7 +14,7 @@ export class HttpConnections {
     subscribe(CHANNEL, this.count);
   }
 
-  stats(): HttpStats {
+  stats(): Omit<HttpStats, 'endpoints'> {
     return { openConnections: this.open, totalConnections: this.total };
   }
 
