@@ -6,8 +6,9 @@ INSTALLED := node_modules/.installed
 GENERATED := generated/.generated
 KERNELS := dist/kernels.wasm
 DESCRIPTORS := dist/api.binpb
+SEAWEEDFS := $(CURDIR)/.cache/seaweedfs
 
-.PHONY: build run test test-console lint format cluster demo bench soak overload fuzz differential clean nats-server
+.PHONY: build run test test-s3 test-console lint format cluster demo bench soak overload fuzz differential clean nats-server
 .DELETE_ON_ERROR:
 
 build: $(GENERATED) $(DESCRIPTORS) $(KERNELS)
@@ -17,7 +18,11 @@ run: build
 	@exec node dist/services/host/main.js $(ARGS)
 
 test: build nats-server
-	$(BIN)/vitest run $(ARGS)
+	$(BIN)/vitest run --exclude 'test/s3/**' $(ARGS)
+
+test-s3: build
+	@scripts/ensure-seaweedfs.sh "$(SEAWEEDFS)"
+	PATH="$(SEAWEEDFS)/bin:$$PATH" $(BIN)/vitest run test/s3/ $(ARGS)
 
 test-console: build
 	@scripts/ensure-chromium.sh

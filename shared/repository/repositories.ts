@@ -20,10 +20,16 @@ export class Repositories {
     return repository;
   }
 
-  private async connect({ name, settings: json }: Repository): Promise<OpenRepository> {
+  private async connect({ name, type, settings: json }: Repository): Promise<OpenRepository> {
     const settings = Settings.decode(json);
-    const store = new FsStore(settings.get(fsSettings.location), this.allowedPaths);
-    return new OpenRepository(name, settings, explaining(store, name, settings));
+    return new OpenRepository(name, settings, explaining(await this.storeOf(type, settings), name, settings));
+  }
+
+  private async storeOf(type: string, settings: Settings): Promise<BlobStore> {
+    if (type === 'fs') return new FsStore(settings.get(fsSettings.location), this.allowedPaths);
+    // The SDK is large, and most nodes never need it.
+    const { S3Store } = await import('./s3-store.js');
+    return new S3Store(settings);
   }
 }
 

@@ -35,9 +35,9 @@ export const s3Settings = {
   protocol: choiceSetting('protocol', 'https', ['http', 'https']),
   region: textSetting('region', 'us-east-1'),
   pathStyleAccess: booleanSetting('path_style_access', true),
-  accessKey: textSetting('access_key', ''),
-  secretKey: textSetting('secret_key', ''),
-  sessionToken: textSetting('session_token', ''),
+  accessKey: credentialSetting('access_key'),
+  secretKey: credentialSetting('secret_key'),
+  sessionToken: credentialSetting('session_token'),
 };
 
 export const secretSettings = [s3Settings.accessKey, s3Settings.secretKey, s3Settings.sessionToken];
@@ -89,4 +89,12 @@ function parseChunkBytes(text: string): number {
 function checkEndpoint(text: string): string {
   if (text === '' || /^(https?:\/\/)?([\w.-]+|\[[\da-f:]+\])(:\d{1,5})?\/?$/i.test(text)) return text;
   throw illegalArgument('[endpoint] must be [host], [host:port] or such a URL, with no user, password or path');
+}
+
+/** One that was read from a file often ends in a line break, for which a server would only say that it is wrong. */
+function credentialSetting(key: string): Setting<string> {
+  return scalarSetting(key, '', (text) => {
+    if (text !== text.trim()) throw illegalArgument(`[${key}] must not start or end with a space or a line break`);
+    return text;
+  });
 }

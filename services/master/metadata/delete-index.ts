@@ -6,6 +6,7 @@ import { isWildcard, resolveIndices } from '#shared/cluster/index-names.js';
 import { clusterSettings } from '#shared/cluster/state.js';
 import { illegalArgument, indexNotFound, validationFailed } from '#shared/errors/common.js';
 import { actionSettings } from '#shared/settings/cluster-settings.js';
+import { checkNotSnapshotting } from '../snapshots/in-use.js';
 
 const TOMBSTONES_MAX = 500;
 
@@ -26,6 +27,7 @@ export function removeIndices(state: ClusterState, doomed: readonly IndexState[]
   const indices = new Map(state.indices);
   for (const index of doomed) {
     checkDeletable(state, index);
+    checkNotSnapshotting(state, index);
     indices.delete(index.name);
   }
   const dataStreams = new Map([...state.dataStreams].map(([name, stream]) => [name, pruned(name, stream, indices)]));

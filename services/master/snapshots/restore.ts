@@ -10,7 +10,7 @@ import { withIndex } from '#shared/cluster/state.js';
 import { hasType, type PleiadError } from '#shared/errors/error.js';
 import { restoreError } from '#shared/repository/errors.js';
 import { withAliases } from '../metadata/aliases.js';
-import { deleteIndices } from '../metadata/delete-index.js';
+import { removeIndices } from '../metadata/delete-index.js';
 import { checkShardLimit, countCopies } from '../metadata/shard-limit.js';
 import type { Contents, StateChange } from './admissions.js';
 import type { SnapshotContext } from './context.js';
@@ -92,10 +92,7 @@ function withRestoredIndex(
   if (indexGroups(state).has(name))
     throw refuse(`cannot restore index [${name}] because an alias or data stream has that name`);
   // A backing index keeps its place in its data stream.
-  const cleared =
-    existing === undefined
-      ? state
-      : deleteIndices({ ...state, dataStreams: new Map() }, { expressions: [name], expandWildcards: [] });
+  const cleared = removeIndices({ ...state, dataStreams: new Map() }, existing === undefined ? [] : [existing]);
   checkShardLimit(cleared, countCopies([index]));
   const restored = withIndex({ ...cleared, dataStreams: state.dataStreams }, index);
   return withAliases(restored, name, new Map([...(existing?.aliases ?? []), ...aliases]));
