@@ -54,6 +54,7 @@ export function usage(): string {
   );
   return `Usage: pleiad [options]
        pleiad health [options]        Succeeds if the node that has these settings is serving
+       pleiad load INDEX FILE         Loads a JSON or CSV file: see pleiad load --help
 
 Runs a node of Pleiad, a distributed search engine that speaks Elasticsearch's REST API.
 

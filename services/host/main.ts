@@ -14,8 +14,14 @@ function stopSignal(): Promise<void> {
   });
 }
 
+async function load(args: string[]): Promise<void> {
+  const { runLoad } = await import('./load/command.js');
+  process.exitCode = await runLoad(args, process.env);
+}
+
 async function main(): Promise<void> {
   if (process.argv[2] === 'health') return checkHealth(process.argv.slice(3));
+  if (process.argv[2] === 'load') return load(process.argv.slice(3));
   const commandLine = parseCommandLine(process.argv.slice(2));
   if (commandLine.help) return console.log(usage());
   if (commandLine.version) return console.log(`pleiad ${version}`);
