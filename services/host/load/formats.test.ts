@@ -104,7 +104,7 @@ describe('a table', () => {
     const { sources, refusals } = await read('a.csv', lines.join('\r\n'));
     expect(sources).toEqual(['{"a":"two\\nlines","n":1}', '{"a":"5\\" disk","n":3}', '{"a":"w","n":6}']);
     expect(refusals).toEqual([
-      'line 5: the row has 1 of the 2 columns',
+      'line 5: the row that begins with [short] has 1 of the 2 columns',
       'line 6: [long] is in column 3, which has no name',
       expect.stringMatching(/^line 8: \[many\] in column \[n\] is not of type integer/),
       expect.stringMatching(/^line 9: a stray quote joins lines 9 to 10/),
@@ -152,6 +152,17 @@ describe('a table', () => {
     ['__proto__,"a ""b"""\nx,y\n', [], ['{"__proto__":"x","a \\"b\\"":"y"}']],
   ])('reads %j with %j', async (text, flags, sources) => {
     expect(await read('a.csv', text, flags)).toMatchObject({ sources, refusals: [] });
+  });
+
+  it("points out what may be a spreadsheet's numbers for dates", async () => {
+    const { notes } = await read('a.csv', 'salary,hired on\n45000,45293\n');
+    expect(notes).toMatch(/^line 2: \[45293\] in column \[hired on\] is sent as a number/);
+  });
+
+  it('takes no row of a single column for a title', async () => {
+    const { sources, refusals } = await read('a.csv', 'name\nMaia\nPleione, B\nMerope\nAtlas, B\nCelaeno\n');
+    expect(sources).toEqual(['{"name":"Maia"}', '{"name":"Merope"}', '{"name":"Celaeno"}']);
+    expect(refusals).toEqual([3, 5].map((line) => `line ${line}: [B] is in column 2, which has no name`));
   });
 
   it('takes ids from a column', async () => {

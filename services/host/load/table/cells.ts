@@ -25,6 +25,11 @@ export function readNumber(cell: string, mark: DecimalMark): string | undefined 
   return (sign === '' || sign === '+' ? '' : '-') + digits + (fraction && `.${fraction}`) + exponent;
 }
 
+/** With either decimal mark. */
+export function isNumber(cell: string): boolean {
+  return (readNumber(cell, '.') ?? readNumber(cell, ',')) !== undefined;
+}
+
 export function isWhole(number: string): boolean {
   return !/[.eE]/.test(number);
 }

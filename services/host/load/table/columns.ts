@@ -1,12 +1,15 @@
 // What each column holds: as the user says, else as the index maps it, else as its first rows suggest.
 import type { TableOptions } from '../options.js';
 import { excerpt, LoadError, type Note } from '../row.js';
-import { BOOLEAN, type ColumnType, type DecimalMark, ISO_DATE, isWhole, PLACEHOLDER, readNumber } from './cells.js';
+import { BOOLEAN, type ColumnType, type DecimalMark, ISO_DATE, isNumber, isWhole, PLACEHOLDER, readNumber } from './cells.js';
 import { isFilled, type TableRecord } from './records.js';
 
 /** Postal codes, telephone numbers and the like, which would lose something as numbers. */
 export const CODE = /^(?:0\d+|\+\d{7,}|\d{19,})$/;
 const LOCAL_DATE = /^(?:\d{1,2}[-./ ](?:\d{1,2}|\p{L}{3,9})[-./ ]\d{2,4}(?: |$)|\d{4}[-./]\d\d?[-./]\d)/u;
+/** Spreadsheets count days from 1900. These are 1982 to 2064, under a name that suggests a date. */
+const DAY_NUMBER = /^[3-5]\d{4}(?:[.,]\d+)?$/;
+const NAME_OF_DATE = /dat[eu]|day|time|when|seen|created|updated|born|[ _](?:at|on)$/i;
 /** With more values of another kind than this share, or than one, a column is text and not a column with mistakes. */
 const MISFIT_SHARE_MAX = 0.02;
 
@@ -93,6 +96,12 @@ export class Sample {
   private guessType(name: string, values: readonly Value[], mark: DecimalMark): ColumnType {
     if (values.some(({ text }) => CODE.test(text))) return 'text';
     if (this.holds('numbers', name, values, (text) => readNumber(text, mark) !== undefined)) {
+      if (NAME_OF_DATE.test(name) && values.every(({ text }) => DAY_NUMBER.test(text))) {
+        this.note(
+          `line ${values[0].line}: ${excerpt(values[0].text)} in column ${excerpt(name)} is sent as a number. ` +
+            "If it is a spreadsheet's number for a date, export the column as YYYY-MM-DD",
+        );
+      }
       return values.every(({ text }) => isWhole(readNumber(text, mark) ?? '')) ? 'integer' : 'decimal';
     }
     if (this.holds('booleans', name, values, (text) => BOOLEAN.test(text))) return 'boolean';
@@ -116,8 +125,4 @@ export class Sample {
     );
     return false;
   }
-}
-
-function isNumber(text: string): boolean {
-  return (readNumber(text, '.') ?? readNumber(text, ',')) !== undefined;
 }

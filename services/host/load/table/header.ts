@@ -1,7 +1,7 @@
 // Which row names the columns. Spreadsheets put titles above it.
 import type { TableOptions } from '../options.js';
 import { excerpt, LoadError, type Note } from '../row.js';
-import { ISO_DATE, readNumber } from './cells.js';
+import { ISO_DATE, isNumber } from './cells.js';
 import { commonest, isFilled, type TableRecord } from './records.js';
 
 const TITLE_ROWS_MAX = 30;
@@ -37,10 +37,17 @@ export function findUnnamedCell(cells: readonly string[], names: readonly string
 }
 
 /** A title fills at most half as many cells as most rows do. */
-function belowTitles(sample: readonly TableRecord[], note: Note): TableRecord {
+function countTitles(sample: readonly TableRecord[]): number {
   const counts = sample.map(({ cells }) => cells.filter(isFilled).length);
   const usual = commonest(counts.filter((count) => count > 1)) ?? 1;
   const titles = counts.findIndex((count) => count > usual / 2);
+  // In a table of one column, the rows above the first stray delimiter are no titles.
+  const rest = sample.slice(titles);
+  return rest.filter(({ cells }) => cells.length === 1).length >= rest.length / 2 ? 0 : titles;
+}
+
+function belowTitles(sample: readonly TableRecord[], note: Note): TableRecord {
+  const titles = countTitles(sample);
   if (titles > TITLE_ROWS_MAX) throw new LoadError(`the first rows are too short to be column names. ${WAYS_OUT}`);
 
   const header = sample[titles];
@@ -55,7 +62,7 @@ function belowTitles(sample: readonly TableRecord[], note: Note): TableRecord {
 }
 
 function looksLikeValue(cell: string): boolean {
-  return !YEAR.test(cell) && (ISO_DATE.test(cell) || (readNumber(cell, '.') ?? readNumber(cell, ',')) !== undefined);
+  return !YEAR.test(cell) && (ISO_DATE.test(cell) || isNumber(cell));
 }
 
 function onOneLine(name: string): string {

@@ -29,11 +29,12 @@ export async function* readTable(
     line > header.line && !repeatsNames(cells, names) && !hasTotalsLabel(cells) && !faultOfShape(cells, names);
   const sample = new Sample(names, records.head.filter(isData), options, fields, note);
   const mark = sample.decimalMark(delimiter);
+  const idColumn = idField ?? '_id';
   // No document may hold a field named `_id`.
-  const columns = sample.columns(mark).filter(({ name }) => name !== '_id');
+  const columns = sample.columns(mark).filter(({ name }) => name !== '_id' || name !== idColumn);
   note(`columns: ${columns.map(({ name, type }) => `${name} (${type})`).join(', ')}`);
 
-  const encoder = new RowEncoder(names, columns, mark, names.indexOf(idField ?? '_id'), note);
+  const encoder = new RowEncoder(names, columns, mark, names.indexOf(idColumn), note);
   const totals = new Totals(columns, mark);
   for await (const record of records.all) {
     const { line, cells } = record;
@@ -100,7 +101,9 @@ function misfit(cell: string, { name, type, isGuessed }: Column): string {
 }
 
 function faultOfShape(cells: readonly string[], names: readonly string[]): string | undefined {
-  if (cells.length < names.length) return `the row has ${cells.length} of the ${names.length} columns`;
+  if (cells.length < names.length) {
+    return `the row that begins with ${excerpt(cells[0])} has ${cells.length} of the ${names.length} columns`;
+  }
   const unnamed = findUnnamedCell(cells, names);
   return unnamed < 0 ? undefined : `${excerpt(cells[unnamed])} is in column ${unnamed + 1}, which has no name`;
 }
