@@ -203,6 +203,8 @@ describe('a bulk', () => {
     ['a byte order mark', (text) => `\ufeff${text}`],
     ['blank lines', (text) => `\n${text.replaceAll('\n', '\n \n')}`],
     ['no last line end', (text) => text.trimEnd()],
+    ['all of those', (text) => `\ufeff\r\n${text.replaceAll('\n', '\r\n\r\n').trimEnd()}`],
+    ['a second byte order mark, where two were joined', (text) => text.replaceAll('{"index"', '\ufeff$&')],
   ])('reads a file with %s like a clean one', async (_, save) => {
     const clean = '{"index":{"_id":"1"}}\n{"isbn":"é"}\n{"index":{"_id":"2"}}\n{"pages":2}\n';
     expect(await bulkOutcomes(save(clean))).toEqual(['201 created', '201 created']);
@@ -210,6 +212,10 @@ describe('a bulk', () => {
       '{"isbn":"é"}',
       '{"pages":2}',
     ]);
+  });
+
+  it('names a JSON array as what it cannot read', async () => {
+    expect(await refusal('POST', '/books/_bulk', '[\n{"pages":1}\n]\n')).toMatch(/^400 .* found a JSON array/);
   });
 
   it('names bare carriage returns as what it cannot read', async () => {

@@ -75,6 +75,7 @@ export function parseActionLine(text: string, line: number, defaults: BulkDefaul
 }
 
 function parseObject(text: string, line: number): JsonObject {
+  if (text.startsWith('[')) throw malformed(line, 'expected an action but found a JSON array, which pleiad load reads');
   let json: Json;
   try {
     json = parseJson(text);
