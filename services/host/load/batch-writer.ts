@@ -71,7 +71,10 @@ export class BatchWriter {
       if (status === TOO_LARGE) return 'too large';
       if (status !== 200) return forAll(status < 500 ? 'unsent' : 'doubtful', describeReply(reply), status === BUSY);
       if (body?.items?.length !== rows.length) return forAll('doubtful', 'the reply is not that of a bulk request');
-      return body.items.map(({ index, create = index }) => ({ outcome: outcomeOf(create), isBusy: create.status === BUSY }));
+      return body.items.map(({ index, create = index }) => ({
+        outcome: outcomeOf(create),
+        isBusy: create.status === BUSY,
+      }));
     } catch (error) {
       if (!(error instanceof LoadError)) throw error;
       return forAll(error instanceof NoAnswer ? 'doubtful' : 'unsent', error.message);
@@ -84,7 +87,9 @@ interface Answer {
   readonly isBusy: boolean;
 }
 
-export function stopsLoad(outcome: Outcome | undefined): outcome is Outcome & { kind: 'unsent' | 'doubtful'; reason: string } {
+export function stopsLoad(
+  outcome: Outcome | undefined,
+): outcome is Outcome & { kind: 'unsent' | 'doubtful'; reason: string } {
   return outcome?.kind === 'unsent' || outcome?.kind === 'doubtful';
 }
 
@@ -94,7 +99,8 @@ function encodeRow({ id, source }: DocumentRow): string {
 }
 
 function outcomeOf({ status, result, error }: BulkItem): Outcome {
-  if (error === undefined) return { kind: result === 'noop' ? 'dropped' : result === 'updated' ? 'replaced' : 'created' };
+  if (error === undefined)
+    return { kind: result === 'noop' ? 'dropped' : result === 'updated' ? 'replaced' : 'created' };
   const reason = describeError(error);
   if (status > 500) return { kind: 'doubtful', reason };
   const concernsIndex = INDEX_STATUSES.includes(status) || INDEX_ERRORS.includes(error.type ?? '');

@@ -44,7 +44,10 @@ function load(name, content, flags = [], environment = {}) {
 const numbered = (count) => Array.from({ length: count }, (_, n) => `{"n":${n}}\n`).join('');
 
 async function expectEachOnce(count) {
-  const { aggregations } = await node.http.ok('POST', `/${index}/_search`, { size: 0, aggs: { n: { stats: { field: 'n' } } } });
+  const { aggregations } = await node.http.ok('POST', `/${index}/_search`, {
+    size: 0,
+    aggs: { n: { stats: { field: 'n' } } },
+  });
   expect(aggregations.n).toMatchObject({ count, sum: (count * (count - 1)) / 2 });
 }
 
@@ -123,7 +126,11 @@ describe('through a proxy with TLS', () => {
       return { status: 401 };
     };
     const refused = await load('a.ndjson', numbered(1), flags, environment);
-    expect([refused.code, refused.err, authorization]).toEqual([1, expect.stringContaining('401'), `Basic ${btoa('ada:s3cret')}`]);
+    expect([refused.code, refused.err, authorization]).toEqual([
+      1,
+      expect.stringContaining('401'),
+      `Basic ${btoa('ada:s3cret')}`,
+    ]);
     expect(JSON.stringify([untrusting, refused])).not.toContain('s3cret');
   });
 
@@ -174,7 +181,8 @@ describe('through a proxy with TLS', () => {
 });
 
 describe('credentials', () => {
-  const connectionOf = (flags, environment = {}) => parseLoadOptions(['stars', 'a.csv', ...flags], environment).connection;
+  const connectionOf = (flags, environment = {}) =>
+    parseLoadOptions(['stars', 'a.csv', ...flags], environment).connection;
 
   it.each([
     [['-u', 'ada'], { PLEIAD_PASSWORD: 'p:w', PLEIAD_API_KEY: 'unused' }, `Basic ${btoa('ada:p:w')}`],

@@ -15,7 +15,10 @@ export class Display {
   /** Without a size there is nothing to fill a bar, and only the rows are counted. */
   start(sizeBytes: number | undefined, progress: () => Progress): void {
     if (!process.stderr.isTTY) return;
-    const format = sizeBytes === undefined ? '{rows} rows, {duration_formatted}' : '{bar} {percentage}%  {rows} rows, {eta_formatted} left';
+    const format =
+      sizeBytes === undefined
+        ? '{rows} rows, {duration_formatted}'
+        : '{bar} {percentage}%  {rows} rows, {eta_formatted} left';
     // `linewrap` leaves the terminal's modes alone, which a killed process could not restore.
     const options = { format, barsize: 30, clearOnComplete: true, linewrap: true, forceRedraw: true, etaBuffer: 50 };
     const bar = (this.bar = new SingleBar(options, Presets.shades_classic));

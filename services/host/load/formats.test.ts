@@ -22,7 +22,8 @@ async function read(name, content, flags = [], fields = {}) {
   const rows = [];
   const readFields = async () => new Map(Object.entries(fields));
   try {
-    for await (const row of readRows(input.text(options.encoding), options, readFields, (note) => notes.push(note))) rows.push(row);
+    for await (const row of readRows(input.text(options.encoding), options, readFields, (note) => notes.push(note)))
+      rows.push(row);
   } finally {
     input.close();
   }
@@ -52,7 +53,8 @@ describe('a table', () => {
     '{"name":"Électra","magnitude":-4.0,"years":12400,"visible":false}',
   ];
   const semicolons = (text) => text.replaceAll(',', ';');
-  const column = async (values, ...rest) => read('a.csv', `k;v\n${values.map((value) => `x;${value}\n`).join('')}`, ...rest);
+  const column = async (values, ...rest) =>
+    read('a.csv', `k;v\n${values.map((value) => `x;${value}\n`).join('')}`, ...rest);
   const valuesOf = ({ sources }) => sources.map((source) => source.slice('{"k":"x","v":'.length, -1));
 
   it.each([
@@ -100,7 +102,19 @@ describe('a table', () => {
   });
 
   it('refuses rows by their first line, and keeps the others', async () => {
-    const lines = ['a,n', '"two', 'lines",1', '', 'short', 'x,2,long', '5" disk,3', 'y,many', '"stray,4', '"z",5', 'w,6'];
+    const lines = [
+      'a,n',
+      '"two',
+      'lines",1',
+      '',
+      'short',
+      'x,2,long',
+      '5" disk,3',
+      'y,many',
+      '"stray,4',
+      '"z",5',
+      'w,6',
+    ];
     const { sources, refusals } = await read('a.csv', lines.join('\r\n'));
     expect(sources).toEqual(['{"a":"two\\nlines","n":1}', '{"a":"5\\" disk","n":3}', '{"a":"w","n":6}']);
     expect(refusals).toEqual([
@@ -112,13 +126,34 @@ describe('a table', () => {
   });
 
   it.each([
-    [['01234', '12345'], ['"01234"', '"12345"']],
-    [['+4930123456', '5'], ['"+4930123456"', '"5"']],
-    [['9007199254740993', '1'], ['9007199254740993', '1']],
-    [['12345678901234567890', '1'], ['"12345678901234567890"', '"1"']],
-    [['1', '.5', '2E+03'], ['1.0', '0.5', '2E+03']],
-    [['1', '2', '3', '4a', '4b'], ['"1"', '"2"', '"3"', '"4a"', '"4b"']],
-    [['NA', 'DE'], ['"NA"', '"DE"']],
+    [
+      ['01234', '12345'],
+      ['"01234"', '"12345"'],
+    ],
+    [
+      ['+4930123456', '5'],
+      ['"+4930123456"', '"5"'],
+    ],
+    [
+      ['9007199254740993', '1'],
+      ['9007199254740993', '1'],
+    ],
+    [
+      ['12345678901234567890', '1'],
+      ['"12345678901234567890"', '"1"'],
+    ],
+    [
+      ['1', '.5', '2E+03'],
+      ['1.0', '0.5', '2E+03'],
+    ],
+    [
+      ['1', '2', '3', '4a', '4b'],
+      ['"1"', '"2"', '"3"', '"4a"', '"4b"'],
+    ],
+    [
+      ['NA', 'DE'],
+      ['"NA"', '"DE"'],
+    ],
   ])('reads the column %j as %j', async (cells, values) => {
     expect(valuesOf(await column(cells))).toEqual(values);
   });
@@ -126,7 +161,10 @@ describe('a table', () => {
   it('takes types from the index, and before that from flags', async () => {
     expect(valuesOf(await column(['1.50'], [], { v: 'keyword' }))).toEqual(['"1.50"']);
     const integers = await column(['007', '12.0', '1.5'], [], { v: 'long' });
-    expect([valuesOf(integers), integers.refusals]).toEqual([['7', '12'], ['line 4: [1.5] in column [v] is not of type integer']]);
+    expect([valuesOf(integers), integers.refusals]).toEqual([
+      ['7', '12'],
+      ['line 4: [1.5] in column [v] is not of type integer'],
+    ]);
     expect(valuesOf(await column(['1'], ['--type', 'v=decimal'], { v: 'keyword' }))).toEqual(['1.0']);
   });
 
@@ -194,14 +232,20 @@ describe('JSON', () => {
   it('is cut into the same items wherever its pieces end', async () => {
     const text = fc.string({ unit: 'binary' });
     const items = fc.array(fc.dictionary(text, fc.jsonValue({ stringUnit: 'binary', maxDepth: 2 }), { maxKeys: 3 }));
-    const escape = (json) => json.replace(/[^\0-\x7f]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
-    const property = fc.asyncProperty(items, fc.integer({ min: 1, max: 40 }), fc.boolean(), async (objects, size, isEscaped) => {
-      const sources = objects.map((object) => JSON.stringify(object)).map(isEscaped ? escape : String);
-      const pieces = `[${sources.join(',\n')}]`.match(new RegExp(`[^]{1,${size}}`, 'gu'));
-      const rows = [];
-      for await (const row of readJsonArray(pieces, undefined)) rows.push(row);
-      expect(rows).toEqual(sources.map((source, i) => ({ line: i + 1, item: i + 1, source })));
-    });
+    const escape = (json) =>
+      json.replace(/[^\0-\x7f]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+    const property = fc.asyncProperty(
+      items,
+      fc.integer({ min: 1, max: 40 }),
+      fc.boolean(),
+      async (objects, size, isEscaped) => {
+        const sources = objects.map((object) => JSON.stringify(object)).map(isEscaped ? escape : String);
+        const pieces = `[${sources.join(',\n')}]`.match(new RegExp(`[^]{1,${size}}`, 'gu'));
+        const rows = [];
+        for await (const row of readJsonArray(pieces, undefined)) rows.push(row);
+        expect(rows).toEqual(sources.map((source, i) => ({ line: i + 1, item: i + 1, source })));
+      },
+    );
     await fc.assert(property, { seed: 1, numRuns: 100 });
   });
 
@@ -243,5 +287,7 @@ it.each([
 });
 
 it('stops at a line without end', async () => {
-  await expect(read('a.ndjson', `{}\n${'x'.repeat(ROW_LENGTH_MAX + 1)}`)).rejects.toThrow('line 2: the row is longer than');
+  await expect(read('a.ndjson', `{}\n${'x'.repeat(ROW_LENGTH_MAX + 1)}`)).rejects.toThrow(
+    'line 2: the row is longer than',
+  );
 });

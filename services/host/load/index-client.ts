@@ -79,12 +79,22 @@ export class IndexClient {
       const fail = (error: NodeJS.ErrnoException): void => {
         const cause = error.message.trim() || error.code;
         const advice = UNTRUSTED.test(error.code ?? '') ? '. Give its certificate authority with --ca' : '';
-        reject(isOpen ? new NoAnswer(`no answer from ${url.origin}: ${cause}`) : new LoadError(`cannot reach ${url.origin}: ${cause}${advice}`));
+        reject(
+          isOpen
+            ? new NoAnswer(`no answer from ${url.origin}: ${cause}`)
+            : new LoadError(`cannot reach ${url.origin}: ${cause}${advice}`),
+        );
       };
       const request = (isSecure ? httpsRequest : httpRequest)(url, options);
       request.on('socket', (socket) => socket.once(isSecure ? 'secureConnect' : 'connect', () => (isOpen = true)));
       request.on('timeout', () => request.destroy(new Error('timed out')));
-      request.on('response', (response) => void readReply<Body>(response).then(resolve, fail).finally(() => request.destroy()));
+      request.on(
+        'response',
+        (response) =>
+          void readReply<Body>(response)
+            .then(resolve, fail)
+            .finally(() => request.destroy()),
+      );
       request.on('error', fail);
       // Without it a node that refuses early closes the connection, and the write fails before its reply is read.
       request.setHeader('connection', 'keep-alive');

@@ -6,7 +6,14 @@ const BATCH_ROWS_MAX = 5000;
 const BATCH_LENGTH_MAX = 4 * 1024 * 1024;
 
 export class Loader {
-  readonly counts: Record<Outcome['kind'], number> = { created: 0, replaced: 0, dropped: 0, refused: 0, unsent: 0, doubtful: 0 };
+  readonly counts: Record<Outcome['kind'], number> = {
+    created: 0,
+    replaced: 0,
+    dropped: 0,
+    refused: 0,
+    unsent: 0,
+    doubtful: 0,
+  };
   /** The rows from the start of the file that were skipped, or whose fate has been told. */
   passed = 0;
   lastPassed: Row | undefined;
@@ -52,7 +59,9 @@ export class Loader {
 
   private async write(batch: readonly Row[]): Promise<void> {
     const written = await this.writer.write(batch.filter((row): row is DocumentRow => 'source' in row));
-    const outcomes = batch.map((row): Outcome => ('source' in row ? written.get(row)! : { kind: 'refused', reason: row.refusal }));
+    const outcomes = batch.map((row): Outcome =>
+      'source' in row ? written.get(row)! : { kind: 'refused', reason: row.refusal },
+    );
     const failure = outcomes.find(stopsLoad);
     // The rows after the last that may have been written are left for another run.
     const end = failure === undefined ? batch.length : outcomes.findLastIndex(mayBeWritten) + 1;

@@ -127,7 +127,12 @@ function parseCommandLine(args: string[]): CommandLine {
 function connectionOf(flags: Flags, environment: NodeJS.ProcessEnv): Connection {
   const address = flags.url ?? (environment.PLEIAD_URL || DEFAULT_URL);
   const url = URL.canParse(address) ? new URL(address) : undefined;
-  if (url === undefined || !/^https?:$/.test(url.protocol) || url.search + url.hash !== '' || url.pathname.includes('@')) {
+  if (
+    url === undefined ||
+    !/^https?:$/.test(url.protocol) ||
+    url.search + url.hash !== '' ||
+    url.pathname.includes('@')
+  ) {
     throw misuse(`the node's URL must be like ${DEFAULT_URL}`);
   }
   if (flags.ca !== undefined && url.protocol !== 'https:') throw misuse('--ca needs a URL that begins with https://');
@@ -156,7 +161,8 @@ function authorizationOf(user = '', apiKey = '', password = ''): string | undefi
 function tableOptionsOf(flags: Flags): TableOptions {
   const given = flags.delimiter ?? (flags.format === 'tsv' ? '\t' : undefined);
   const delimiter = given === '\\t' || given === 'tab' ? '\t' : given;
-  if (delimiter !== undefined && !/^[^"\r\n]$/u.test(delimiter)) throw misuse('--delimiter takes one character, or tab');
+  if (delimiter !== undefined && !/^[^"\r\n]$/u.test(delimiter))
+    throw misuse('--delimiter takes one character, or tab');
   const mark = flags['decimal-mark'];
   return {
     delimiter,

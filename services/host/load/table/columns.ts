@@ -1,7 +1,16 @@
 // What each column holds: as the user says, else as the index maps it, else as its first rows suggest.
 import type { TableOptions } from '../options.js';
 import { excerpt, LoadError, type Note } from '../row.js';
-import { BOOLEAN, type ColumnType, type DecimalMark, ISO_DATE, isNumber, isWhole, PLACEHOLDER, readNumber } from './cells.js';
+import {
+  BOOLEAN,
+  type ColumnType,
+  type DecimalMark,
+  ISO_DATE,
+  isNumber,
+  isWhole,
+  PLACEHOLDER,
+  readNumber,
+} from './cells.js';
 import { isFilled, type TableRecord } from './records.js';
 
 /** Postal codes, telephone numbers and the like, which would lose something as numbers. */
@@ -49,11 +58,15 @@ export class Sample {
   /** `1,234` has two readings. Other numbers of the file must settle which, or the user. */
   decimalMark(delimiter: string): DecimalMark {
     if (this.options.decimalMark !== undefined) return this.options.decimalMark;
-    const values = this.names.flatMap((name, position) => (this.mayHoldNumbers(name, position) ? this.valuesOf(position) : []));
+    const values = this.names.flatMap((name, position) =>
+      this.mayHoldNumbers(name, position) ? this.valuesOf(position) : [],
+    );
     const needingPoint = values.filter(({ text }) => readNumber(text, ',') === undefined && isNumber(text));
     const needingComma = values.filter(({ text }) => readNumber(text, '.') === undefined && isNumber(text));
     if (needingComma.length > needingPoint.length) {
-      this.note(`line ${needingComma[0].line}: ${excerpt(needingComma[0].text)} shows that the decimal mark is a comma`);
+      this.note(
+        `line ${needingComma[0].line}: ${excerpt(needingComma[0].text)} shows that the decimal mark is a comma`,
+      );
       return ',';
     }
     if (needingPoint.length > 0) return '.';
@@ -78,7 +91,9 @@ export class Sample {
 
   private knownType(name: string): ColumnType | undefined {
     const fieldType = this.fields.get(name);
-    return this.options.types.get(name) ?? (fieldType === undefined ? undefined : (TYPES_OF_FIELDS.get(fieldType) ?? 'text'));
+    return (
+      this.options.types.get(name) ?? (fieldType === undefined ? undefined : (TYPES_OF_FIELDS.get(fieldType) ?? 'text'))
+    );
   }
 
   private mayHoldNumbers(name: string, position: number): boolean {

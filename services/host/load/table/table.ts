@@ -65,7 +65,10 @@ class RowEncoder {
 
   encode({ line, lastLine, cells, hasStrayQuote }: TableRecord): Row {
     if (hasStrayQuote) {
-      return { line, refusal: `a stray quote joins lines ${line} to ${lastLine}. If quotes are plain text, give --no-quotes` };
+      return {
+        line,
+        refusal: `a stray quote joins lines ${line} to ${lastLine}. If quotes are plain text, give --no-quotes`,
+      };
     }
     const fault = faultOfShape(cells, this.names);
     if (fault !== undefined) return { line, refusal: fault };

@@ -28,7 +28,9 @@ export class Totals {
 
   areIn(cells: readonly string[]): boolean {
     if (!hasTotalsLabel(cells)) return false;
-    return this.sums.some(({ position, sum }) => Math.abs(this.numberIn(cells[position]) - sum) < Math.abs(sum) * TOLERANCE);
+    return this.sums.some(
+      ({ position, sum }) => Math.abs(this.numberIn(cells[position]) - sum) < Math.abs(sum) * TOLERANCE,
+    );
   }
 
   private numberIn(cell = ''): number {
