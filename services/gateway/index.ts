@@ -1,4 +1,3 @@
-import type { SecureContextOptions } from 'node:tls';
 import type { EndpointStats } from '#proto/v1/nodes.js';
 import type { MemoryPlan } from '#shared/runtime/memory-plan.js';
 import type { Logger } from '#shared/runtime/runtime.js';

@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { chromium } from 'playwright-core';
-import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { startNodeProcess } from '../harness/node-process.js';
 import { startCluster } from '../harness/process-cluster.js';
 
 const MARKUP = '<img src=x onerror="document.title=1"><b>bold</b> &amp; </script>';
@@ -150,6 +151,25 @@ test("the page's policy lets no string become markup", async () => {
   expect(response.headers()['content-security-policy']).toMatch(/^default-src 'none'; script-src 'sha256-[^ ]+';/);
   await expect(page.evaluate("document.body.innerHTML = '<b>bold</b>'")).rejects.toThrow('TrustedHTML');
   await expect.poll(() => problems.splice(0)).toEqual([expect.stringContaining('TrustedHTML')]);
+});
+
+test("behind a password, it works with the browser's credentials and their rights", async () => {
+  const node = await startNodeProcess({ 'security.password': 'seven sisters' });
+  onTestFinished(() => node.dispose());
+  await node.http.ok('PUT', '/stars/_doc/1?refresh', { name: 'Alcyone' });
+  await node.http.ok('PUT', '/_security/role/reader', { indices: [{ names: ['stars'], privileges: ['read'] }] });
+  await node.http.ok('PUT', '/_security/user/reader', { password: 'only looking', roles: ['reader'] });
+  expect((await fetch(`${node.url}/_console`)).status).toBe(401);
+
+  await open(node.url, 'cluster', { httpCredentials: { username: 'elastic', password: 'seven sisters' } });
+  await textsOf('[aria-label=node] .copy').toEqual(['0']);
+  expect(problems).toEqual([]);
+  await page.close();
+
+  await open(node.url, 'search?q=alcyone', { httpCredentials: { username: 'reader', password: 'only looking' } });
+  await textsOf('mark').toEqual(['Alcyone']);
+  await page.getByRole('link', { name: 'Cluster' }).click();
+  await textsOf('[role=alert]').toEqual([expect.stringContaining('monitor')]);
 });
 
 test('the map follows the cluster as it loses a node, and says when the gateway is gone', async () => {

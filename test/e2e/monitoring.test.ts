@@ -1,14 +1,16 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { eventually } from '../harness/eventually.js';
-import { HttpClient } from '../harness/http-client.js';
+import { basic, HttpClient } from '../harness/http-client.js';
 import { ONE_PROCESS_PER_ROLE, startCluster } from '../harness/process-cluster.js';
 
 const PIPELINE = 'a "quoted\\ name';
+const PASSWORD = 'seven sisters';
+const ADMIN = { authorization: basic('elastic', PASSWORD) };
 const LEVELS = { trace: 10, debug: 20, info: 30, warn: 40 };
 
 let cluster;
 
-const as = (opaqueId) => new HttpClient(cluster.http.url, { 'x-opaque-id': opaqueId });
+const as = (opaqueId) => new HttpClient(cluster.http.url, { ...ADMIN, 'x-opaque-id': opaqueId });
 
 function logOf(node, opaqueId) {
   const lines = cluster.node(node).output.split('\n').slice(0, -1);
@@ -30,7 +32,14 @@ function sumOf(text, name, ...labels) {
 }
 
 beforeAll(async () => {
-  cluster = await startCluster({ nodes: ONE_PROCESS_PER_ROLE, settings: { 'logger.level': 'debug' } });
+  cluster = await startCluster({
+    nodes: ONE_PROCESS_PER_ROLE,
+    settings: {
+      'logger.level': 'debug',
+      'security.password': PASSWORD,
+      'security.cluster_secret': 'known to the nodes alone',
+    },
+  });
   const processors = [{ set: { field: 'seen', value: true } }];
   await cluster.http.ok('PUT', `/_ingest/pipeline/${encodeURIComponent(PIPELINE)}`, { processors });
   await cluster.http.ok('PUT', '/stars', { settings: { number_of_shards: 2, number_of_replicas: 0 } });
@@ -41,7 +50,7 @@ afterAll(() => cluster?.dispose());
 
 describe('X-Opaque-Id', () => {
   test.each(['/', '/nowhere/_search', '/no/such/route/at/all'])('is echoed by %s', async (path) => {
-    const { headers } = await fetch(cluster.http.url + path, { headers: { 'x-opaque-id': 'café 7' } });
+    const { headers } = await fetch(cluster.http.url + path, { headers: { ...ADMIN, 'x-opaque-id': 'café 7' } });
     expect(headers.get('x-opaque-id')).toBe('café 7');
   });
 
@@ -145,7 +154,7 @@ describe('/_metrics', () => {
   });
 
   test("is in Prometheus's format, with no series twice", async () => {
-    const response = await fetch(`${cluster.http.url}/_metrics`);
+    const response = await fetch(`${cluster.http.url}/_metrics`, { headers: ADMIN });
     expect(response.headers.get('content-type')).toContain('text/plain; version=0.0.4');
     const samples = (await response.text()).split('\n').filter((line) => !/^(# (HELP|TYPE) \w+ .+)?$/.test(line));
     for (const line of samples) expect(line).toMatch(/^pleiad_\w+\{(\w+="([^"\\]|\\.)*",?)+\} [\d.e+-]+$/);
@@ -156,6 +165,17 @@ describe('/_metrics', () => {
     const text = await scrape('?nodes=data&shards=false');
     expect(sumOf(text, 'node_up')).toBe(1);
     expect(text).not.toContain('pleiad_shard_');
+  });
+
+  test('needs the privilege monitor, and no other', async () => {
+    await cluster.http.ok('PUT', '/_security/role/watcher', { cluster: ['monitor'] });
+    await cluster.http.ok('PUT', '/_security/user/watcher', { password: PASSWORD, roles: ['watcher'] });
+    await cluster.http.ok('PUT', '/_security/user/idler', { password: PASSWORD, roles: [] });
+    const scrapeAs = (user) =>
+      new HttpClient(cluster.http.url, { authorization: basic(user, PASSWORD) }).request('GET', '/_metrics');
+    expect((await scrapeAs('stranger')).status).toBe(401);
+    expect((await scrapeAs('idler')).status).toBe(403);
+    expect(sumOf((await scrapeAs('watcher')).body, 'node_up')).toBe(5);
   });
 
   test('answers without a master', async () => {

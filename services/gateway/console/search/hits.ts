@@ -27,7 +27,7 @@ export function hitCard({ _index, _id, _score, _source = {}, highlight = {} }: H
 }
 
 /** Each value that is no object, as text, by its dotted path. */
-function leavesOf(value: Json, path: string): [string, string][] {
+function leavesOf(value: Json | undefined, path: string): [string, string][] {
   if (!isObject(value)) return [[path, typeof value === 'string' ? value : stringify(value)]];
   return Object.entries(value).flatMap(([key, child]) => leavesOf(child, path === '' ? key : `${path}.${key}`));
 }
