@@ -21,6 +21,7 @@ export function send(response: ServerResponse, { status, body, isJson, headers: 
     'Content-Length': length,
     ...own,
   };
+  if (status === 401) headers['WWW-Authenticate'] = CHALLENGES;
   if (opaqueId !== undefined) headers['X-Opaque-Id'] = opaqueId;
   // Node writes a string in one piece with the head, all as UTF-8, which would change an id that is not ASCII.
   const plain = opaqueId !== undefined && typeof body === 'string' ? Buffer.from(body) : body;
