@@ -5,7 +5,7 @@ const ITERATIONS_MAX = 1_000_000;
 const STEPS_MAX = 50_000_000;
 const ALLOCATED_BYTES_MAX = 64 << 20;
 const CALL_DEPTH_MAX = 250;
-const STEPS_PER_CHECKPOINT = 20_000;
+export const CHECKPOINT_STEPS = 20_000;
 const BYTES_PER_ELEMENT = 32;
 
 /** What one run of a script has used. A limit throws a `PainlessError`, which no script can catch. */
@@ -17,8 +17,13 @@ class Meter {
   private bytes = 0;
   private depth = 0;
   /** It carries over from run to run, so that many short runs reach a checkpoint too. */
-  private stepsToCheckpoint = STEPS_PER_CHECKPOINT;
+  private stepsToCheckpoint = CHECKPOINT_STEPS;
   private checkpoint: (() => void) | undefined;
+
+  /** By the latest run. */
+  get allocatedBytes(): number {
+    return this.bytes;
+  }
 
   start(checkpoint: (() => void) | undefined): void {
     this.at = this.iterations = this.steps = this.bytes = this.depth = 0;
@@ -34,7 +39,7 @@ class Meter {
     if (this.steps > STEPS_MAX) throw exceeded(`The script took more than [${STEPS_MAX}] steps.`);
     this.stepsToCheckpoint -= count;
     if (this.stepsToCheckpoint > 0) return;
-    this.stepsToCheckpoint = STEPS_PER_CHECKPOINT;
+    this.stepsToCheckpoint = CHECKPOINT_STEPS;
     this.checkpoint?.();
   }
 

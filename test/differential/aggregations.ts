@@ -29,6 +29,12 @@ export const METRICS: Record<string, Generator> = {
     hdr: { number_of_significant_value_digits: 3 },
   }),
   median_absolute_deviation: () => ({ field: 'price' }),
+  scripted_metric: () => ({
+    init_script: 'state.sum = 0L',
+    map_script: "state.sum += doc['links'].size() == 0 ? 0 : doc['links'].value",
+    combine_script: 'state.sum',
+    reduce_script: 'long sum = 0; for (part in states) if (part != null) sum += part; return sum',
+  }),
   geo_bounds: () => ({ field: 'place' }),
   geo_centroid: () => ({ field: 'place' }),
   top_hits: (draw) => ({ size: 2, sort: [{ n: draw.pick('asc', 'desc') }], _source: ['title'] }),
@@ -93,6 +99,7 @@ export const BUCKETS: Record<string, Generator> = {
 export const TOP_BUCKETS: Record<string, Generator> = {
   global: () => ({}),
   sampler: () => ({ shard_size: 5000 }),
+  diversified_sampler: () => ({ field: 'n', shard_size: 5000 }),
   composite: (draw) => ({
     size: draw.between(3, 15),
     sources: [
@@ -124,9 +131,14 @@ export const ARRANGEMENTS: Record<string, Generator> = {
       reviews: { nested: { path: 'reviews' }, aggs: { by: { terms: { field: 'reviews.author' }, aggs: { back } } } },
     };
   },
+  significant_text() {
+    const words = { field: 'title', background_filter: { exists: { field: 'n' } }, size: 5000, ...ALL_TERMS };
+    return { significant_text: { significant_text: { ...words, include: 's.*' } } };
+  },
   derivative: () => inHistogram('derivative', { buckets_path: 'total' }),
   cumulative_sum: (draw) => inHistogram('cumulative_sum', { buckets_path: draw.pick('total', '_count') }),
   serial_diff: () => inHistogram('serial_diff', { buckets_path: 'total', lag: 2 }),
+  moving_avg: (draw) => inHistogram('moving_avg', { buckets_path: 'total', model: draw.pick('simple', 'linear', 'ewma') }),
   moving_fn: (draw) =>
     inHistogram('moving_fn', {
       buckets_path: 'total',

@@ -66,7 +66,7 @@ export function caseOf(number: number, corpus: Corpus): Case {
     return {
       [type]: {
         [type]: body,
-        aggs: isLeaf ? undefined : (type === 'sampler' || draw.maybe(true)) && aggregations(nextDepth),
+        aggs: isLeaf ? undefined : (type.endsWith('sampler') || draw.maybe(true)) && aggregations(nextDepth),
       },
     };
   };

@@ -26,6 +26,15 @@ export const LEAF_QUERIES: Record<string, Generator> = {
   },
   terms: (draw) =>
     draw.pick<JsonObject>({ tags: [draw.tag(), 'teal'] }, { sizes: [3, draw.between(1, 49)] }, { body: draw.words(3) }),
+  terms_set: (draw) => ({
+    body: {
+      terms: draw.words(4),
+      ...draw.pick<JsonObject>(
+        { minimum_should_match_field: 'links' },
+        { minimum_should_match_script: { source: "params.num_terms - 2 - doc['links'].value % 2" } },
+      ),
+    },
+  }),
   range(draw) {
     const low = draw.between(0, 40);
     return draw.pick<JsonObject>(

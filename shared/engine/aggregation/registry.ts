@@ -5,7 +5,7 @@ import { parseFilter } from './buckets/fixed/filter.js';
 import { parseFiltersAggregation } from './buckets/fixed/filters.js';
 import { parseGlobal } from './buckets/fixed/global.js';
 import { parseMissing } from './buckets/fixed/missing.js';
-import { parseSampler } from './buckets/fixed/sampler.js';
+import { parseDiversifiedSampler, parseSampler } from './buckets/fixed/sampler.js';
 import { parseGeoDistance } from './buckets/geo/geo-distance.js';
 import { parseGeohashGrid, parseGeotileGrid } from './buckets/geo/geo-grid.js';
 import { parseAutoDateHistogram } from './buckets/histogram/auto-date-histogram.js';
@@ -19,6 +19,7 @@ import { parseReverseNested } from './buckets/relations/reverse-nested.js';
 import { parseMultiTerms } from './buckets/terms/multi-terms.js';
 import { parseRareTerms } from './buckets/terms/rare-terms.js';
 import { parseSignificantTerms } from './buckets/terms/significant-terms.js';
+import { parseSignificantText } from './buckets/terms/significant-text.js';
 import { parseTerms } from './buckets/terms/terms.js';
 import { parseAvg } from './metrics/avg.js';
 import { parseCardinality } from './metrics/cardinality.js';
@@ -29,6 +30,7 @@ import { parseMax } from './metrics/max.js';
 import { parseMedianAbsoluteDeviation } from './metrics/median-absolute-deviation.js';
 import { parseMin } from './metrics/min.js';
 import { parsePercentileRanks, parsePercentiles } from './metrics/percentiles.js';
+import { parseScriptedMetric } from './metrics/scripted-metric.js';
 import { parseStats } from './metrics/stats.js';
 import { parseSum } from './metrics/sum.js';
 import { parseValueCount } from './metrics/value-count.js';
@@ -44,6 +46,7 @@ export const aggregationParsers = new Map<string, AggregationParser>([
   ['composite', parseComposite],
   ['date_histogram', parseDateHistogram],
   ['date_range', parseDateRange],
+  ['diversified_sampler', parseDiversifiedSampler],
   ['extended_stats', parseExtendedStats],
   ['filter', parseFilter],
   ['filters', parseFiltersAggregation],
@@ -68,7 +71,9 @@ export const aggregationParsers = new Map<string, AggregationParser>([
   ['rare_terms', parseRareTerms],
   ['reverse_nested', parseReverseNested],
   ['sampler', parseSampler],
+  ['scripted_metric', parseScriptedMetric],
   ['significant_terms', parseSignificantTerms],
+  ['significant_text', parseSignificantText],
   ['stats', parseStats],
   ['sum', parseSum],
   ['terms', parseTerms],

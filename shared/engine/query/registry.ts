@@ -34,6 +34,7 @@ import { prefix } from './term-level/prefix.js';
 import { range } from './term-level/range.js';
 import { term } from './term-level/term.js';
 import { terms } from './term-level/terms.js';
+import { termsSet } from './term-level/terms-set.js';
 import { hasChild } from './relations/has-child.js';
 import { hasParent } from './relations/has-parent.js';
 import { nested } from './relations/nested.js';
@@ -85,6 +86,7 @@ export const queryParsers = new Map<string, QueryParser>([
   ['span_within', spans.spanWithin],
   ['term', term],
   ['terms', terms],
+  ['terms_set', termsSet],
   ['wildcard', wildcard],
   ['wrapper', wrapper],
 ]);

@@ -1,7 +1,7 @@
 // A script that runs on the documents of a shard. It sees `doc`, `params` and `params._source`.
 import { parseExact } from '#shared/json/parse.js';
 import { programOf } from '#shared/script/compile/program.js';
-import type { Variables } from '#shared/script/index.js';
+import { meter } from '#shared/script/meter.js';
 import type { ScriptSpec } from '#shared/script/spec.js';
 import { freeze, fromJson, fromPlain, type Plain, toPlain } from '#shared/script/values/convert.js';
 import { Dictionary } from '#shared/script/values/dictionary.js';
@@ -12,6 +12,9 @@ import { Doc } from './doc-values.js';
 
 export { parseScript, type ScriptSpec } from '#shared/script/spec.js';
 export { type Plain, toTexts } from '#shared/script/values/convert.js';
+
+/** A `Dictionary` is given as it is, so the script can change it. */
+type Variables = Readonly<Record<string, Plain | Dictionary>>;
 
 /** `doc` is numbered within the leaf. Ascending documents are the fastest. */
 export type LeafScript<Result = Plain> = (doc: number, variables?: Variables) => Result;
@@ -57,7 +60,10 @@ export function searchScript(spec: ScriptSpec, shard: SearchableShard, context =
     return (current, given) => {
       doc.current = current;
       for (let slot = 0; slot < start.length; slot++) frame[slot] = start[slot];
-      for (const { name, slot } of used) frame[slot] = fromPlain(given?.[name]);
+      for (const { name, slot } of used) {
+        const value = given?.[name];
+        frame[slot] = value instanceof Dictionary ? value : fromPlain(value);
+      }
       return program.run(frame, convert, checkpoint);
     };
   }
@@ -90,6 +96,7 @@ class Params extends Dictionary {
     const { leaf, current } = this.doc;
     if (this.sourceDoc === current) return this.source;
     const { source } = leaf.segment.stored().document(current);
+    meter.allocate(source.length);
     this.sourceDoc = current;
     return (this.source = fromJson(source.length === 0 ? {} : parseExact(source.toString())));
   }

@@ -17,15 +17,15 @@ function over(window: Value, compute: (values: number[]) => number, ifEmpty = Na
 }
 
 const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
-const mean = (values: number[]): number => sum(values) / values.length;
+export const mean = (values: number[]): number => sum(values) / values.length;
 
 /** Elasticsearch's weights add up to one more than they should, and results must agree with its. */
-function linearWeightedAverage(values: number[]): number {
+export function linearWeightedAverage(values: number[]): number {
   const count = values.length;
   return sum(values.map((value, i) => value * (i + 1))) / (1 + (count * (count + 1)) / 2);
 }
 
-function holt([first, ...rest]: number[], alpha: number, beta: number): number {
+export function holt([first, ...rest]: number[], alpha: number, beta: number): number {
   let [level, trend] = [first, 0];
   for (const value of rest) {
     const next = alpha * value + (1 - alpha) * (level + trend);
@@ -35,7 +35,7 @@ function holt([first, ...rest]: number[], alpha: number, beta: number): number {
 }
 
 /** The forecast for the next value. */
-function holtWinters(window: number[], [alpha, beta, gamma]: number[], period: number, multiplies: boolean): number {
+export function holtWinters(window: number[], [alpha, beta, gamma]: number[], period: number, multiplies: boolean): number {
   if (period < 1 || window.length < 2 * period) {
     throw badArgument(
       `Holt-Winters aggregation requires at least (2 * period == ${2 * period}) data-points to function.  Only [${window.length}] were provided.`,

@@ -29,15 +29,14 @@ export class Dictionary {
   set(key: Value, value: Value): void {
     if (this.isReadOnly) throw readOnly();
     const known = this.representative(key);
-    if (!this.byKey.has(known)) {
-      meter.allocateElements(2);
-      if (typeof key === 'object' && key !== null) (this.representatives ??= new Map()).set(identityOf(key), key);
-    }
-    this.byKey.set(known, value);
+    if (this.byKey.has(known)) return void this.byKey.set(known, value);
+    meter.allocateElements(2);
+    this.supply(key, value);
   }
 
-  /** Sets a member that comes from outside the script, and so is not charged to it. */
-  supply(key: string, value: Value): void {
+  /** Adds a member that comes from outside the script, and so is not charged to it. */
+  supply(key: Value, value: Value): void {
+    if (typeof key === 'object' && key !== null) (this.representatives ??= new Map()).set(identityOf(key), key);
     this.byKey.set(key, value);
   }
 

@@ -1,12 +1,10 @@
 import { isObject } from '#shared/json/json.js';
 import type { ObjectReader } from '#shared/json/object-reader.js';
 import { compileScript, parseScript, type Plain, type Variables } from '#shared/script/index.js';
+import { CHECKPOINT_STEPS } from '#shared/script/meter.js';
 import { cannotExecute } from '../errors.js';
 import { readNested } from '../options.js';
 import { type BucketsPath, parsePath } from './buckets-path.js';
-
-/** A script reaches a checkpoint once in so many steps. */
-const CHECKPOINT_STEPS = 20_000;
 
 export type PipelineScript = (variables: Variables, spend: (steps: number) => void) => Plain;
 

@@ -12,6 +12,7 @@ import { parseBucketSelector } from './bucket-selector.js';
 import { parseBucketSort } from './bucket-sort.js';
 import { parseCumulativeSum } from './cumulative-sum.js';
 import { parseDerivative } from './derivative.js';
+import { parseMovingAvg } from './moving-avg.js';
 import { parseMovingFn } from './moving-fn.js';
 import type { PipelineParser } from './pipeline.js';
 import { parseSerialDiff } from './serial-diff.js';
@@ -26,6 +27,7 @@ export const pipelineParsers = new Map<string, PipelineParser>([
   ['extended_stats_bucket', parseExtendedStatsBucket],
   ['max_bucket', parseMaxBucket],
   ['min_bucket', parseMinBucket],
+  ['moving_avg', parseMovingAvg],
   ['moving_fn', parseMovingFn],
   ['percentiles_bucket', parsePercentilesBucket],
   ['serial_diff', parseSerialDiff],

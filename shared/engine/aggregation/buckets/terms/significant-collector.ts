@@ -1,14 +1,10 @@
-import type { Json } from '#shared/json/json.js';
-import { everything } from '../../../query/query.js';
 import type { Leaf } from '../../../segment/leaf.js';
 import type { BlockCollector, CollectContext, Collector } from '../../aggregation.js';
 import { BucketSlots } from '../../bucket-slots.js';
-import { AggregationGroup, type GroupPartial } from '../../group.js';
-import { collectMatches } from '../../passes.js';
-import { aside } from '../../values/derived-reader.js';
-import { parseFilters } from '../fixed/block-filter.js';
+import type { AggregationGroup, GroupPartial } from '../../group.js';
 import { KeyedBuckets } from '../keyed-buckets.js';
 import { leastOf } from '../order.js';
+import type { Background } from './background.js';
 import type { SentTerm, ShardTerms } from './shard-terms.js';
 import type { Heuristic } from './significance.js';
 import type { TermsSchema } from './terms-request.js';
@@ -16,8 +12,6 @@ import type { TermsSchema } from './terms-request.js';
 export interface SignificantRequest {
   readonly children: AggregationGroup;
   readonly heuristic: Heuristic;
-  readonly backgroundFilter: Json | undefined;
-  readonly isWithinNested: boolean;
   readonly shardSize: number;
   readonly shardMinDocCount: number;
 }
@@ -33,28 +27,19 @@ export interface SignificantPartial {
   ])[];
 }
 
-/** Counts each term twice: in the matches, and in a second pass over the background. */
+/** Counts each term in the matches, and weighs that against its count in the background. */
 export class SignificantCollector implements Collector<SignificantPartial, TermsSchema> {
   readonly schema: TermsSchema;
   private readonly matches: KeyedBuckets;
-  private readonly background: KeyedBuckets;
   private readonly sizes: BucketSlots<Float64Array>;
-  private backgroundSize = 0;
 
   constructor(
     private readonly request: SignificantRequest,
     private readonly terms: ShardTerms,
+    private readonly background: Background,
     context: CollectContext,
   ) {
-    const { children, backgroundFilter, isWithinNested } = request;
-    const [query] = backgroundFilter === undefined ? [everything(1)] : parseFilters([backgroundFilter], context);
-    const passing = aside(context);
-    context.afterMatches(() => collectMatches(query, passing, (leaf) => this.backgroundIn(leaf), isWithinNested));
-    this.matches = new KeyedBuckets({ ...terms, children }, context);
-    this.background = new KeyedBuckets(
-      { ...terms, children: new AggregationGroup([]) },
-      { ...context, hasOneParent: true },
-    );
+    this.matches = new KeyedBuckets({ ...terms, children: request.children }, context);
     this.sizes = new BucketSlots(Float64Array, context.memory);
     this.schema = { values: terms.schema, children: this.matches.children.schema };
   }
@@ -69,13 +54,13 @@ export class SignificantCollector implements Collector<SignificantPartial, Terms
   }
 
   partial(parent: number): SignificantPartial {
-    const { matches, background, backgroundSize, terms } = this;
+    const { matches, background, terms } = this;
     const { heuristic, shardSize, shardMinDocCount } = this.request;
-    const size = this.sizes.get(parent);
+    const [size, backgroundSize] = [this.sizes.get(parent), background.size()];
     const frequent = matches.under(parent).filter((bucket) => matches.docCount(bucket) >= shardMinDocCount);
     const scored = frequent.map((bucket) => {
       const id = matches.table.idOf(bucket);
-      const [count, backgroundCount] = [matches.docCount(bucket), background.docCount(id)];
+      const [count, backgroundCount] = [matches.docCount(bucket), background.countOf(id)];
       const score = heuristic({ count, size }, { count: backgroundCount, size: backgroundSize });
       return { bucket, id, count, backgroundCount, score };
     });
@@ -85,13 +70,5 @@ export class SignificantCollector implements Collector<SignificantPartial, Terms
         [terms.describe(id), count, backgroundCount, matches.childPartials(bucket)] as const,
     );
     return { size, backgroundSize, buckets };
-  }
-
-  private backgroundIn(leaf: Leaf): BlockCollector {
-    const collect = this.background.forLeaf(leaf);
-    return (block) => {
-      this.backgroundSize += block.count;
-      collect(block);
-    };
   }
 }

@@ -1,36 +1,60 @@
-import type { Aggregation, Definition } from '../../aggregation.js';
+import type { Aggregation, CollectContext, Definition } from '../../aggregation.js';
 import { readAtLeast } from '../../options.js';
 import { Double } from '../../result.js';
 import type { MergedBucket } from '../merged-bucket.js';
 import { leastOf } from '../order.js';
+import { type Background, type BackgroundRequest, columnBackground } from './background.js';
+import type { ShardTerms } from './shard-terms.js';
 import { readHeuristic } from './significance.js';
 import { SignificantCollector, type SignificantPartial, type SignificantRequest } from './significant-collector.js';
 import type { Term, TermStyle } from './term-style.js';
 import { defaultShardSize, readHints, type TermsSchema } from './terms-request.js';
-import { joinSchemas, readFieldTerms } from './terms.js';
+import { joinSchemas, readFieldTerms, type TermKind } from './terms.js';
 
 interface Bucket extends MergedBucket<Term> {
   readonly label: string | undefined;
   backgroundCount: number;
 }
 
-export function parseSignificantTerms(definition: Definition): Aggregation<SignificantPartial, TermsSchema> {
-  const { options, children, ancestors } = definition;
+/** What the terms are, and how they are counted in the background. */
+interface SignificantKind extends Pick<TermKind, 'style'> {
+  bind(context: CollectContext, wanted: BackgroundRequest): { terms: ShardTerms; background: Background };
+}
+
+export type SignificantAggregation = Aggregation<SignificantPartial, TermsSchema>;
+
+export function parseSignificantTerms(definition: Definition): SignificantAggregation {
   const kind = readFieldTerms(definition);
+  readHints(definition.options);
+  return significantTerms(definition, {
+    style: (schemas) => kind.style(schemas),
+    bind(context, wanted) {
+      const terms = kind.bind(context);
+      return { terms, background: columnBackground(wanted, terms, context) };
+    },
+  });
+}
+
+export function significantTerms(definition: Definition, kind: SignificantKind): SignificantAggregation {
+  const { options, children, ancestors } = definition;
   const size = readAtLeast(options, 'size', 1) ?? 10;
   const minDocCount = readAtLeast(options, 'min_doc_count', 0) ?? 3;
-  readHints(options);
+  const wanted: BackgroundRequest = {
+    filter: options.object('background_filter'),
+    isWithinNested: ancestors.lastIndexOf('nested') > ancestors.lastIndexOf('reverse_nested'),
+  };
   const request: SignificantRequest = {
     children,
     heuristic: readHeuristic(options),
-    backgroundFilter: options.object('background_filter'),
-    isWithinNested: ancestors.lastIndexOf('nested') > ancestors.lastIndexOf('reverse_nested'),
     shardSize: Math.max(size, readAtLeast(options, 'shard_size', 1) ?? 2 * defaultShardSize(size)),
     shardMinDocCount: Math.min(minDocCount, readAtLeast(options, 'shard_min_doc_count', 0) ?? 0),
   };
   return {
     children,
-    collector: (context) => new SignificantCollector(request, kind.bind(context), context),
+    collector(context) {
+      const { terms, background } = kind.bind(context, wanted);
+      return new SignificantCollector(request, terms, background, context);
+    },
     reducer(schemas, context) {
       const { style, children: reducer } = joinSchemas(schemas, kind, children, context);
       return {

@@ -48,7 +48,7 @@ export function topTerms<Schema>(request: TermsRequest, kind: TermKind<Schema>):
 
 export function joinSchemas<Schema>(
   schemas: readonly TermsSchema<Schema>[],
-  kind: TermKind<Schema>,
+  kind: Pick<TermKind<Schema>, 'style'>,
   children: AggregationGroup,
   context: ReduceContext,
 ): { style: TermStyle; children: GroupReducer } {
