@@ -24,6 +24,7 @@ export const shardSettings = {
   innerResultWindowMax: integerSetting('index.max_inner_result_window', 100, 1),
   regexpLengthMax: integerSetting('index.max_regex_length', 1000, 1),
   defaultFields: listSetting('index.query.default_field', ['*']),
+  isQueryStringLenient: booleanSetting('index.query_string.lenient', false),
   docvalueFieldsMax: integerSetting('index.max_docvalue_fields_search', 100, 0),
   highlightedLengthMax: integerSetting('index.highlight.max_analyzed_offset', 1_000_000, 1),
   scriptFieldsMax: integerSetting('index.max_script_fields', 32, 0),

@@ -138,7 +138,8 @@ export const ARRANGEMENTS: Record<string, Generator> = {
   derivative: () => inHistogram('derivative', { buckets_path: 'total' }),
   cumulative_sum: (draw) => inHistogram('cumulative_sum', { buckets_path: draw.pick('total', '_count') }),
   serial_diff: () => inHistogram('serial_diff', { buckets_path: 'total', lag: 2 }),
-  moving_avg: (draw) => inHistogram('moving_avg', { buckets_path: 'total', model: draw.pick('simple', 'linear', 'ewma') }),
+  moving_avg: (draw) =>
+    inHistogram('moving_avg', { buckets_path: 'total', model: draw.pick('simple', 'linear', 'ewma') }),
   moving_fn: (draw) =>
     inHistogram('moving_fn', {
       buckets_path: 'total',

@@ -238,3 +238,29 @@ it('keeps indices, settings and mappings over a restart, and reports the recover
     { id: 0, type: 'EXISTING_STORE', stage: 'DONE', target: { name: 'alcyone' } },
   ]);
 });
+
+it('shows the defaults of a field, and counts the analysis that indices use', async () => {
+  const analysis = {
+    filter: { short: { type: 'length', max: 3 } },
+    analyzer: { own: { tokenizer: 'standard', filter: ['short', 'trim'] } },
+  };
+  const properties = { title: { type: 'text', analyzer: 'own' }, body: { type: 'text', analyzer: 'french' } };
+  await create('books', { analysis }, { properties });
+  const { books } = await http.ok('GET', '/books/_mapping/field/title?include_defaults');
+  expect(books.mappings.title.mapping.title).toMatchObject({ analyzer: 'own', search_analyzer: 'own', store: false });
+  const once = (name) => [{ name, count: 1, index_count: 1 }];
+  expect((await http.ok('GET', '/_cluster/stats')).indices.analysis).toMatchObject({
+    filter_types: once('length'),
+    analyzer_types: once('custom'),
+    built_in_filters: once('trim'),
+    built_in_analyzers: once('french'),
+    built_in_char_filters: [],
+  });
+});
+
+it('can make query strings lenient', async () => {
+  await create('books', {}, { properties: { year: { type: 'integer' } } });
+  expect((await http.request('GET', '/books/_search?q=soon&df=year')).status).toBe(400);
+  await http.ok('PUT', '/books/_settings', { 'index.query_string.lenient': true });
+  expect((await http.ok('GET', '/books/_search?q=soon&df=year')).hits.hits).toEqual([]);
+});

@@ -208,3 +208,22 @@ describe('an error', () => {
     expect(await hitsOf({ query }, 'absent*')).toMatchObject({ total: { value: 0 }, hits: [] });
   });
 });
+
+it('profiles each shard afresh, and changes no answer', async () => {
+  const should = [{ match: { text: 'red' } }, { span_first: { match: { span_term: { text: 'red' } }, end: 9 } }];
+  const aggs = { kinds: { terms: { field: 'kind' }, aggs: { seen: { value_count: { field: 'seen' } } } } };
+  const body = { query: { bool: { should } }, aggs };
+  const ask = (more) => http.ok('POST', '/spread/_search?request_cache=true', { ...body, ...more });
+  const { profile, hits, aggregations } = await ask({ profile: true });
+  expect(await ask({})).toMatchObject({ hits, aggregations });
+  expect(profile.shards.map(({ id }) => /^\[.+\]\[spread\]\[(\d)\]$/.exec(id)[1])).toEqual(['0', '1', '2']);
+
+  const shard = profile.shards.find(({ searches }) => searches[0].query[0].breakdown.score_count > 0);
+  const [root] = shard.searches[0].query;
+  expect(root).toMatchObject({ type: 'bool', children: [{ description: 'text:red' }, { type: 'span_first' }] });
+  expect(root.time_in_nanos).toBeGreaterThan(root.children[0].time_in_nanos);
+  expect(shard.aggregations).toMatchObject([
+    { type: 'terms', description: 'kinds', children: [{ description: 'seen' }] },
+  ]);
+  expect((await ask({ profile: true })).profile).not.toEqual(profile);
+});

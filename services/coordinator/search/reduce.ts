@@ -43,6 +43,7 @@ export function reduce(
     hits,
     suggest: spec.suggest && reduceSuggestions(spec.suggest, suggestions, typedKeys),
     aggregations: hasAggregations ? reduceAggregations(spec.aggregations, partials, options) : undefined,
+    profile: spec.profiles ? `{"shards":[${queried.flatMap(({ value }) => value.profile ?? []).join()}]}` : undefined,
   };
 }
 

@@ -41,7 +41,8 @@ async function copySegment(
   let sizeBytes = 0;
   for (const blob of blobs) {
     const pages = await repository.readBlob(blob);
-    for (const throttle of [own, shard.recoveryThrottle]) await throttle.pass(pages.length, () => !isAbandoned());
+    for (const throttle of [own, shard.recoveryThrottle])
+      recovery.targetThrottleMs += await throttle.pass(pages.length, () => !isAbandoned());
     if (isAbandoned()) throw shardNotAvailable('the restore of this copy was given up');
     if (!shard.space.claim(pages.length)) throw diskFull('a restored segment');
     await shard.store.append(file, new Uint8Array(pages));

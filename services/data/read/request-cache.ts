@@ -59,7 +59,7 @@ export class RequestCache {
 
     const response = await run();
     const current = this.shards.get(shard);
-    if (response.timedOut || current?.version !== version) return response;
+    if (response.timedOut || response.profile !== undefined || current?.version !== version) return response;
     const entry = { shard, response, bytes: key.length + sizeOf(response) };
     this.entries.set(key, entry);
     if (this.entries.has(key)) {

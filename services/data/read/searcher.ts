@@ -157,10 +157,16 @@ async function runQuery(
   const { segments, snapshot, schema, scroll } = view;
   const { last, ...output } = await segments.run('query', input, snapshot.acquire(), { schema, cancellation });
   const response = { ...output, hits: unpackHits(output.hits) };
+  if (output.profile !== undefined) response.profile = withShardId(output.profile, view, input);
   if (scroll === undefined) return response;
   scroll.first ??= { input, total: output.total, maxScore: output.maxScore };
   scroll.last = last ?? scroll.last;
   return { ...response, total: scroll.first.total, maxScore: scroll.first.maxScore };
+}
+
+function withShardId(profile: string, { shard }: Searched, { index }: QueryInput): string {
+  const id = `[${shard.context.view.localNode.id}][${index}][${shard.id.shard}]`;
+  return `{"id":${JSON.stringify(id)},${profile.slice(1)}`;
 }
 
 function mayQueryNames(json: string | undefined): boolean {

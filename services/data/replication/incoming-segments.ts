@@ -15,7 +15,8 @@ export class IncomingSegments {
     private readonly stats: RecoveryStats,
   ) {}
 
-  async receive({ file: theirs, offset, pages, checksum, filesTotal, bytesTotal }: CopySegmentRequest): Promise<void> {
+  async receive(request: CopySegmentRequest): Promise<void> {
+    const { file: theirs, offset, pages, checksum, filesTotal, bytesTotal } = request;
     const { holds, store, space } = this.context;
     const file = this.files.get(theirs) ?? { id: holds.create(), sizeBytes: 0 };
     this.files.set(theirs, file);
@@ -26,6 +27,7 @@ export class IncomingSegments {
     file.sizeBytes += pages.length;
     Object.assign(this.stats, { stage: 'INDEX', filesTotal, bytesTotal, filesRecovered: this.files.size - 1 });
     this.stats.bytesRecovered += pages.length;
+    this.stats.sourceThrottleMs += request.throttleMs;
   }
 
   /** The primary's commit, with this node's numbers for its files. */

@@ -120,13 +120,13 @@ export class Link {
     const { store, recoveryThrottle } = this.shard;
     const count = Math.min(COPY_PAGES, Math.ceil((sizeBytes - offset) / PAGE_BYTES));
     const pages = Buffer.concat(await this.ownRead(store.read({ id: file, sizeBytes }, offset / PAGE_BYTES, count)));
-    await recoveryThrottle.pass(pages.length, () => !this.isClosed);
+    const throttleMs = await recoveryThrottle.pass(pages.length, () => !this.isClosed);
     const totals = {
       filesTotal: segments.length,
       bytesTotal: segments.reduce((sum, segment) => sum + segment.sizeBytes, 0),
     };
     await this.call((replica, fence, call) =>
-      replica.copySegment({ fence, file, offset, pages, checksum: crc32(pages), ...totals }, call),
+      replica.copySegment({ fence, file, offset, pages, checksum: crc32(pages), throttleMs, ...totals }, call),
     );
   }
 

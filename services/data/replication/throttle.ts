@@ -14,10 +14,13 @@ export class Throttle {
     private readonly bytesPerSecond: () => number,
   ) {}
 
-  pass(bytes: number, isWanted: () => boolean): Promise<void> {
+  /** Resolves to the milliseconds that the transfer has waited. */
+  pass(bytes: number, isWanted: () => boolean): Promise<number> {
+    const startMs = this.clock.elapsed();
     return this.turns.run(async () => {
       while (isWanted() && this.waitMs() > 0) await sleep(this.clock, Math.min(this.waitMs(), REVIEW_MS));
       if (isWanted()) this.last = { atMs: this.clock.elapsed(), bytes };
+      return Math.floor(this.clock.elapsed() - startMs);
     });
   }
 

@@ -124,7 +124,10 @@ export class OpenCopy {
 
   /** Returns the number of operations that were replayed. */
   private async open(lastSeqNo?: number): Promise<number> {
-    if (this.recovery.stage !== 'DONE') this.recovery.stage = 'TRANSLOG';
+    if (this.recovery.stage !== 'DONE') {
+      this.recovery.stage = 'TRANSLOG';
+      this.recovery.translogStartTimeMs = Math.floor(this.shard.runtime.clock.now());
+    }
     const engine = (this.opening = await Engine.open(this.shard, this.folder, lastSeqNo));
     try {
       if (this.isClosed) void engine.close();

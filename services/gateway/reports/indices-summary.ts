@@ -1,8 +1,8 @@
 // The `indices` of `_cluster/stats`.
 import type { ClusterState } from '#proto/internal/state.js';
 import type { ShardStats } from '#proto/v1/shards.js';
+import { countAnalysis, countFieldTypes } from './type-usage.js';
 import { completionSection, fielddataSection } from './field-sizes.js';
-import { decodeMapping, fieldsOf } from './mapped-fields.js';
 import { spreadOf } from './quantities.js';
 import { UNCOUNTED_SECTIONS, figuresOf } from './shard-figures.js';
 import { groupBy, primariesOf } from './shard-groups.js';
@@ -11,6 +11,7 @@ export function summarizeIndices(copies: readonly ShardStats[], state: ClusterSt
   const byIndex = [...groupBy(copies, (copy) => copy.indexUuid).values()];
   const { store, segments } = figuresOf(copies);
   const { query_cache } = UNCOUNTED_SECTIONS;
+  const indices = [...state.indices.values()];
   return {
     count: byIndex.length,
     shards: byIndex.length > 0 ? summarizeShards(copies, byIndex) : {},
@@ -20,7 +21,8 @@ export function summarizeIndices(copies: readonly ShardStats[], state: ClusterSt
     query_cache,
     completion: completionSection(copies),
     segments,
-    mappings: { field_types: countFieldTypes(state) },
+    mappings: { field_types: countFieldTypes(indices) },
+    analysis: countAnalysis(indices),
   };
 }
 
@@ -41,13 +43,4 @@ function summarizeShards(copies: readonly ShardStats[], byIndex: ShardStats[][])
 function replicationOf(copies: readonly ShardStats[]): number {
   const primaries = primariesOf(copies).length;
   return primaries === 0 ? 0 : (copies.length - primaries) / primaries;
-}
-
-function countFieldTypes(state: ClusterState): object[] {
-  const fields = [...state.indices.values()].flatMap(({ name, mapping }) =>
-    fieldsOf(decodeMapping(mapping)).map(({ type }) => ({ type, index: name })),
-  );
-  return [...groupBy(fields, (field) => field.type)]
-    .map(([name, uses]) => ({ name, count: uses.length, index_count: new Set(uses.map((use) => use.index)).size }))
-    .sort((a, b) => (a.name < b.name ? -1 : 1));
 }

@@ -19,7 +19,7 @@ import { deleteByQuery, updateByQuery } from './reindex/by-query.js';
 import { reindex } from './reindex/reindex.js';
 import { executeScript } from './scripts/execute-script.js';
 import { multiSearchTemplate, renderSearchTemplate, searchTemplate } from './scripts/search-templates.js';
-import { deleteScript, getScript, putScript } from './scripts/stored-scripts.js';
+import { deleteScript, getScript, putScript, scriptLanguages } from './scripts/stored-scripts.js';
 import { count } from './search/count.js';
 import { fieldCaps } from './search/field-caps.js';
 import { explain } from './search/explain.js';
@@ -65,6 +65,7 @@ export const routes: readonly Route[] = [
   putScript,
   getScript,
   deleteScript,
+  scriptLanguages,
   executeScript,
   ...pipelineRoutes,
   simulatePipeline,

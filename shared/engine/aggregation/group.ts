@@ -35,7 +35,11 @@ export class AggregationGroup {
   ) {}
 
   collector(context: CollectContext): GroupCollector {
-    return new GroupCollector(this.members.map(({ aggregation }) => aggregation.collector(context)));
+    const collectors = this.members.map(({ type, name, aggregation }) => {
+      const make = (): Collector => aggregation.collector(context);
+      return context.shard.profiler?.aggregation(type, name, make) ?? make();
+    });
+    return new GroupCollector(collectors);
   }
 
   reducer(schemas: readonly GroupSchema[], context: ReduceContext): GroupReducer {

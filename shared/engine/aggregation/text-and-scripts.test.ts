@@ -40,7 +40,10 @@ describe('scripted_metric', () => {
   });
 
   test.each([
-    [{ params: { big: 'x'.repeat(100_000) }, map_script: 'state[doc.n.value] = params.big + doc.n.value' }, /more than 256mb/],
+    [
+      { params: { big: 'x'.repeat(100_000) }, map_script: 'state[doc.n.value] = params.big + doc.n.value' },
+      /more than 256mb/,
+    ],
     [{ combine_script: 'state.self = state; state' }, /runtime error/],
     [{ reduce_script: undefined }, /reduce_script/],
   ])('refuses %j', (change, reason) => {
@@ -75,7 +78,9 @@ describe('significant_text', () => {
 test('diversified_sampler takes the best of each value', () => {
   const query = { function_score: { field_value_factor: { field: 'n' }, boost_mode: 'replace' } };
   const chosen = (diversified_sampler) =>
-    ask({ diversified_sampler, aggs: { n: { terms: { field: 'n' } } } }, query, [shards[0]]).n.buckets.map((b) => b.key);
+    ask({ diversified_sampler, aggs: { n: { terms: { field: 'n' } } } }, query, [shards[0]]).n.buckets.map(
+      (b) => b.key,
+    );
   expect(chosen({ field: 'by' })).toEqual([4497, 4498, 4499]);
   const thousands = { script: 'doc.n.value / 1000', max_docs_per_value: 2, shard_size: 5 };
   expect(chosen(thousands)).toEqual([2999, 3998, 3999, 4498, 4499]);

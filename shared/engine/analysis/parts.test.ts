@@ -266,3 +266,20 @@ it.each([
 ])('%s finds Chinese words', (analyzer, expected) => {
   expect(analyze({ analyzer, text: '跑步鞋，Runs' }).tokens.map(({ token }) => token)).toEqual(expected.split(' '));
 });
+
+const termsOf = (filter, text) => analyze({ tokenizer: 'whitespace', filter, text }).tokens.map(({ token }) => token);
+
+it.each([
+  ['latvian', 'tirgiem lāčiem zvaigžņu upju mazajiem', 'tirg lāc zvaigzn up maz'],
+  ['sorani', 'پیاوێک دەرگایەک پیاوەکەمان دووریدا', 'پیاو دەرگا پیاو دوور'],
+  ['brazilian', 'vocês vossas informação informacoes', 'voc voss inform inform'],
+])('stems %s', (language, text, stems) => {
+  expect(termsOf([{ type: 'stemmer', language }], text).join(' ')).toBe(stems);
+});
+
+it('gives two texts as much of a min_hash in common as they have words', () => {
+  const signature = (from) => termsOf(['min_hash'], Array.from({ length: 900 }, (_, i) => from + i).join(' '));
+  const [one, other] = [signature(0), signature(300)];
+  expect(one).toHaveLength(512);
+  expect(one.filter((hash, i) => hash === other[i]).length / 512).toBeCloseTo(0.5, 0.8);
+});

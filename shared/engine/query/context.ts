@@ -5,6 +5,7 @@ import type { Settings } from '#shared/settings/setting.js';
 import type { Workspace } from '../kernels/workspace.js';
 import type { FieldType } from '../mapping/field-type.js';
 import type { Mapping } from '../mapping/mapping.js';
+import type { Profiler } from '../profile/profiler.js';
 import type { Leaf } from '../segment/leaf.js';
 import type { TermEntry } from '../segment/postings/postings-cursor.js';
 import { Bm25, type FieldStatistics } from './bm25.js';
@@ -33,6 +34,7 @@ export interface SearchableShard {
   readonly statistics?: Statistics;
   /** Set where `search.allow_expensive_queries` is false. */
   readonly forbidsExpensiveQueries?: boolean;
+  readonly profiler?: Profiler;
   /** Throws if the search has been cancelled or has run out of time. Every loop that may be long calls it. */
   checkpoint(): void;
   /** Bounds what is fetched. */

@@ -112,5 +112,6 @@ function parseAt(depth: number, json: Json, context: QueryContext, boost: number
   if (parser === undefined) throw parsingError(`unknown query [${type}]`);
   if (other !== undefined) throw parsingError(`[${type}] malformed query, expected [END_OBJECT] but found [${other}]`);
   const scope: Scope = { context, boost, parse: (inner, its = boost) => parseAt(depth + 1, inner, context, its) };
-  return parser(type, json[type] ?? null, scope);
+  const body = json[type] ?? null;
+  return context.shard.profiler?.query(type, () => parser(type, body, scope)) ?? parser(type, body, scope);
 }

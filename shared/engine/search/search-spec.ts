@@ -21,6 +21,7 @@ export interface SearchSpec extends FlowSpec {
   /** Matches are counted exactly up to this many: Infinity for all, -1 for not at all. */
   readonly trackTotalHits: number;
   readonly timeoutMs: number | undefined;
+  readonly profiles: boolean;
   readonly fetch: FetchSpec;
 }
 

@@ -35,7 +35,12 @@ export function holt([first, ...rest]: number[], alpha: number, beta: number): n
 }
 
 /** The forecast for the next value. */
-export function holtWinters(window: number[], [alpha, beta, gamma]: number[], period: number, multiplies: boolean): number {
+export function holtWinters(
+  window: number[],
+  [alpha, beta, gamma]: number[],
+  period: number,
+  multiplies: boolean,
+): number {
   if (period < 1 || window.length < 2 * period) {
     throw badArgument(
       `Holt-Winters aggregation requires at least (2 * period == ${2 * period}) data-points to function.  Only [${window.length}] were provided.`,

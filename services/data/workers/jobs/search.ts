@@ -6,6 +6,7 @@ import type {
   ShardSurveyResponse,
 } from '#proto/internal/data.js';
 import { fetchHits } from '#shared/engine/fetch/fetch-phase.js';
+import { Profiler } from '#shared/engine/profile/profiler.js';
 import type { SearchableShard } from '#shared/engine/query/context.js';
 import { describe, encodeExplanation, explain, fact } from '#shared/engine/query/explain.js';
 import { parseQuery } from '#shared/engine/query/registry.js';
@@ -53,9 +54,10 @@ export function query(input: QueryInput, context: JobContext): QueryOutput {
   const spec = specOf(input);
   const deadline = deadlineOf(input, spec);
   try {
-    const search = parseSearch(shardOf(input, context, deadline), spec);
+    const profiler = spec.profiles ? new Profiler() : undefined;
+    const search = parseSearch(shardOf(input, context, deadline, profiler), spec);
     const suggestions = spec.suggest && suggestOnShard(spec.suggest, search, spec.fetch);
-    const result = { ...runQuery(search, spec, input), suggestions };
+    const result = { ...runQuery(search, spec, input), suggestions, profile: profiler?.report() };
     if (!input.fetch) return { ...result, hits: packHits([]) };
     deadline.atMs = undefined;
     const hits = packHits(fetchHits(search, spec.fetch, result.ranked.slice(spec.from)));
@@ -127,7 +129,7 @@ function deadlineOf({ receivedMs }: QueryInput, { timeoutMs }: SearchSpec): Dead
   return { atMs: timeoutMs === undefined ? undefined : receivedMs + timeoutMs };
 }
 
-function shardOf(input: SearchInput, context: JobContext, deadline: Deadline): SearchableShard {
+function shardOf(input: SearchInput, context: JobContext, deadline: Deadline, profiler?: Profiler): SearchableShard {
   const { index, aliases, filter, nowMs, place, boost, totals, forbidsExpensiveQueries } = input;
   const { leaves, workspace, reply } = context;
   const mapping = context.mapping();
@@ -151,6 +153,7 @@ function shardOf(input: SearchInput, context: JobContext, deadline: Deadline): S
     boost,
     statistics,
     forbidsExpensiveQueries,
+    profiler,
     checkpoint,
     reply,
   };

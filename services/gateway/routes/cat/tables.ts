@@ -9,6 +9,7 @@ import { catMaster } from './master.js';
 import { catNodeAttributes } from './nodeattrs.js';
 import { catNodes } from './nodes.js';
 import { catPendingTasks } from './pending-tasks.js';
+import { catPlugins } from './plugins.js';
 import { catRecovery } from './recovery.js';
 import { catSegments } from './segments.js';
 import { catShards } from './shards.js';
@@ -28,6 +29,7 @@ const tables: Route[] = [
   catNodeAttributes,
   catNodes,
   catPendingTasks,
+  catPlugins,
   catRecovery,
   catRepositories,
   catSegments,

@@ -1,6 +1,10 @@
 import { ANY_TYPE } from '#shared/cluster/mapping-types.js';
+import { compileMapping } from '#shared/engine/mapping/compile.js';
+import type { Mapping } from '#shared/engine/mapping/mapping.js';
 import { illegalArgument, validationFailed } from '#shared/errors/common.js';
+import type { JsonObject } from '#shared/json/json.js';
 import { stringify } from '#shared/json/stringify.js';
+import { Settings } from '#shared/settings/setting.js';
 import { wildcardMatcher } from '#shared/text/wildcard.js';
 import { readIndexSelector } from '../../dialect/index-selector.js';
 import { readChangeTimeouts } from '../../dialect/leader-params.js';
@@ -24,17 +28,29 @@ export const getMapping: Route = {
 export const getFieldMapping: Route = {
   endpoints: ['GET /_mapping/field/:fields', 'GET /:index/_mapping/field/:fields'],
   prepare({ params }) {
-    if (params.boolean('include_defaults')) throw illegalArgument('[include_defaults] is not supported for fields');
+    const withDefaults = params.boolean('include_defaults');
     const matchers = params.path('fields').split(',').map(wildcardMatcher);
 
     return describeIndices(params, (index) => {
-      const entries = fieldsOf(decodeMapping(index.mappings))
+      const json = decodeMapping(index.mappings);
+      const mapping = withDefaults ? compileMapping(json, Settings.decode(index.settings)) : undefined;
+      const entries = fieldsOf(json)
         .filter(({ path, type }) => type !== 'object' && matchers.some((matches) => matches(path)))
-        .map(({ path, name, definition }) => [path, { full_name: path, mapping: { [name]: definition } }]);
+        .map(({ path, name, definition }) => [
+          path,
+          { full_name: path, mapping: { [name]: { ...definition, ...parametersOf(path, mapping) } } },
+        ]);
       return { mappings: Object.fromEntries(entries) };
     });
   },
 };
+
+/** Those at their defaults too. */
+function parametersOf(path: string, mapping: Mapping | undefined): JsonObject {
+  const node = mapping?.names.nodes.get(path);
+  if (node?.kind !== 'field') return {};
+  return Object.fromEntries([...node.parameters].map(([key, { value }]) => [key, value]));
+}
 
 export const putMapping: Route = {
   endpoints: ['PUT /:index/_mapping', 'POST /:index/_mapping', 'PUT /:index/_mappings', 'POST /:index/_mappings'],

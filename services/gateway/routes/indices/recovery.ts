@@ -44,7 +44,9 @@ function renderRecovery({ shard, primary, nodeId, recovery }: Recovery, state: C
     source: renderEnd(recovery.sourceNodeId, state),
     target: renderEnd(nodeId, state),
     index: renderCopying(recovery),
-    translog: { recovered: recovery.operationsRecovered, ...operationsOf(recovery) },
+    translog: renderReplay(recovery),
+    // Pages are checked as they are read, so there is no such stage.
+    verify_index: { check_index_time_in_millis: 0, total_time_in_millis: 0 },
   };
 }
 
@@ -52,6 +54,20 @@ function renderEnd(id: string | undefined, state: ClusterState): object {
   const node = state.nodes.get(id ?? '');
   if (node === undefined) return { id };
   return { id, host: node.host, transport_address: node.transportAddress, ip: ipOf(node), name: node.name };
+}
+
+function renderReplay(recovery: RecoveryStats): object {
+  return {
+    recovered: recovery.operationsRecovered,
+    ...operationsOf(recovery),
+    total_on_start: recovery.type === 'EMPTY_STORE' ? 0 : -1,
+    total_time_in_millis: replayMsOf(recovery),
+  };
+}
+
+function replayMsOf(recovery: RecoveryStats): number {
+  const startTimeMs = recovery.translogStartTimeMs;
+  return startTimeMs === undefined ? 0 : durationMsOf({ ...recovery, startTimeMs });
 }
 
 function renderCopying(recovery: RecoveryStats): object {
@@ -68,5 +84,8 @@ function renderCopying(recovery: RecoveryStats): object {
       recovered: recovery.filesRecovered,
       percent: filesProgressOf(recovery),
     },
+    total_time_in_millis: durationMsOf(recovery) - replayMsOf(recovery),
+    source_throttle_time_in_millis: recovery.sourceThrottleMs,
+    target_throttle_time_in_millis: recovery.targetThrottleMs,
   };
 }

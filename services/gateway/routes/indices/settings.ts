@@ -49,13 +49,18 @@ export function readSettingsReport(params: Params, patterns = ['*']): (index: In
 
   return (index) => {
     const settings = Settings.decode(index.settings);
-    const given = pick(forHumans ? withReadableDate(settings) : settings.values);
+    const given = pick(forHumans ? withReadableOrigin(settings) : settings.values);
     if (!withDefaults) return given.size > 0 ? { settings: format(given) } : undefined;
     return { settings: format(given), defaults: format(pick(indexSettingsRegistry.defaults(settings))) };
   };
 }
 
-function withReadableDate(settings: Settings): Values {
+function withReadableOrigin(settings: Settings): Values {
   const created = formatInstant(settings.get(identitySettings.creationDateMs));
-  return new Map(settings.values).set('index.creation_date_string', created);
+  // Two digits each for the minor version, the patch and the build.
+  const id = Number(settings.get(identitySettings.versionCreated));
+  const version = [1e6, 1e4, 1e2].map((unit) => Math.floor(id / unit) % 100).join('.');
+  return new Map(settings.values)
+    .set('index.creation_date_string', created)
+    .set('index.version.created_string', version);
 }

@@ -13,7 +13,19 @@ const JSON_TYPE = 'application/json; charset=UTF-8';
 const CONTEXTS = [
   ...['aggregation_selector', 'aggs', 'analysis', 'bucket_aggregation', 'field', 'filter', 'ingest', 'interval'],
   ...['moving-function', 'number_sort', 'score', 'string_sort', 'template', 'terms_set', 'update'],
+  ...['aggs_init', 'aggs_map', 'aggs_combine', 'aggs_reduce'],
 ];
+
+export const scriptLanguages: Route = {
+  endpoints: ['GET /_script_language'],
+  prepare() {
+    const language_contexts = [
+      { language: 'mustache', contexts: ['template'] },
+      { language: 'painless', contexts: CONTEXTS.filter((name) => name !== 'template').sort() },
+    ];
+    return () => Promise.resolve({ json: { types_allowed: ['inline', 'stored'], language_contexts } });
+  },
+};
 
 export const putScript: Route = {
   endpoints: ['PUT /_scripts/:id', 'POST /_scripts/:id', 'PUT /_scripts/:id/:context', 'POST /_scripts/:id/:context'],

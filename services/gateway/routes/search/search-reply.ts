@@ -17,6 +17,7 @@ export function encodeSearchReply(response: SearchResponse, isTotalAnInteger: bo
     spliceHit(reply, hits[rank]);
   }
   reply.text(aggregations === undefined ? ']}' : `]},"aggregations":${aggregations}`);
+  if (response.profile !== undefined) reply.text(`,"profile":${response.profile}`);
   return reply.text(response.suggest === undefined ? '}' : `,"suggest":${response.suggest}}`).finish();
 }
 

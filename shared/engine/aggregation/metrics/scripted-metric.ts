@@ -27,7 +27,9 @@ interface Scripts {
 export function parseScriptedMetric({ options }: Definition): Aggregation<WireValue, null> {
   const params = options.object('params') ?? {};
   const init = readScript(options, 'init_script', params, 'null');
-  const [map, combine, reduce] = ['map', 'combine', 'reduce'].map((name) => readScript(options, `${name}_script`, params));
+  const [map, combine, reduce] = ['map', 'combine', 'reduce'].map((name) =>
+    readScript(options, `${name}_script`, params),
+  );
   return {
     collector: (context) => stateCollector({ init, map, combine }, context),
     reducer(_, context) {
@@ -58,7 +60,9 @@ function scriptOf(spec: ScriptSpec, variable: string, checkpoint: () => void): R
 
 function stateCollector(scripts: Scripts, context: CollectContext): Collector<WireValue, null> {
   const { shard, memory } = context;
-  const [init, combine] = [scripts.init, scripts.combine].map((spec) => scriptOf(spec, 'state', () => shard.checkpoint()));
+  const [init, combine] = [scripts.init, scripts.combine].map((spec) =>
+    scriptOf(spec, 'state', () => shard.checkpoint()),
+  );
   const map = searchScript(scripts.map, shard, { variables: ['state', '_score'] });
   const states = new Map<number, Dictionary>();
   // A state outlives the run, and may hold on to all that the run has allocated.

@@ -13,6 +13,7 @@ import {
   germanNormalization,
   hindiNormalization,
   persianNormalization,
+  soraniNormalization,
 } from '../languages/normalization.js';
 import { possessiveFilter, snowballFilter, stemmerFilter } from '../languages/stemmers/registry.js';
 import { readWords } from '../languages/stop-words.js';
@@ -41,6 +42,7 @@ const LANGUAGES: Readonly<Record<string, Language>> = {
   arabic: { beforeStop: [lowercaseFilter, decimalDigitFilter], afterStop: [arabicNormalization] },
   armenian: {},
   basque: {},
+  brazilian: {},
   bulgarian: {},
   catalan: { beforeStop: [elisionFilter(['d', 'l', 'm', 'n', 's', 't']), lowercaseFilter] },
   cjk: { beforeStop: [cjkWidthFilter, lowercaseFilter, cjkBigramFilter()], stemmer: null },
@@ -59,6 +61,7 @@ const LANGUAGES: Readonly<Record<string, Language>> = {
     beforeStop: [stopFilter(['h', 'n', 't'], true), elisionFilter(['d', 'm', 'b']), LOWERCASE_BY_LANGUAGE.irish],
   },
   italian: { beforeStop: [elisionFilter(ITALIAN_ARTICLES), lowercaseFilter], stemmer: 'light_italian' },
+  latvian: {},
   lithuanian: {},
   norwegian: {},
   persian: {
@@ -69,6 +72,7 @@ const LANGUAGES: Readonly<Record<string, Language>> = {
   portuguese: { stemmer: 'light_portuguese' },
   romanian: {},
   russian: {},
+  sorani: { beforeStop: [soraniNormalization, lowercaseFilter, decimalDigitFilter] },
   spanish: { stemmer: 'light_spanish' },
   swedish: {},
   thai: { tokenizer: thaiTokenizer, beforeStop: [lowercaseFilter, decimalDigitFilter], stemmer: null },

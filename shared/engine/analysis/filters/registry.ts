@@ -15,6 +15,7 @@ import { wordDelimiterFilter } from './graph/word-delimiter.js';
 import { keywordRepeatFilter, readKeywordMarkerFilter, readStemmerOverrideFilter } from './keywords.js';
 import { normalizing } from './kinds.js';
 import { readLowercaseFilter, upperCase } from './lowercase.js';
+import { minHashFilter } from './min-hash.js';
 import { multiplexerFilter } from './multiplexer.js';
 import { edgeNgramFilter, ngramFilter, reverseFilter } from './ngram.js';
 import { patternCaptureFilter, patternReplaceFilter } from './pattern.js';
@@ -35,6 +36,7 @@ export const TOKEN_FILTERS: Readonly<Record<string, FilterFactory>> = {
   arabic_normalization: () => spelling.arabicNormalization,
   arabic_stem: () => stemmerFilter('arabic'),
   asciifolding: asciiFoldingFilter,
+  brazilian_stem: () => stemmerFilter('brazilian'),
   cjk_bigram: readCjkBigramFilter,
   cjk_width: () => cjkWidthFilter,
   classic: () => classicFilter,
@@ -59,6 +61,7 @@ export const TOKEN_FILTERS: Readonly<Record<string, FilterFactory>> = {
   length: lengthFilter,
   limit: limitFilter,
   lowercase: readLowercaseFilter,
+  min_hash: minHashFilter,
   multiplexer: multiplexerFilter,
   ngram: (options, { settings }) => ngramFilter(options, readGramSizes(options, settings)),
   pattern_capture: patternCaptureFilter,

@@ -59,6 +59,7 @@ const FROM_ORAMA = `arabic armenian bulgarian danish dutch finnish german greek 
   norwegian portuguese romanian russian swedish`;
 const FROM_STOPWORD = {
   basque: 'eus',
+  brazilian: 'porBr',
   catalan: 'cat',
   czech: 'ces',
   galician: 'glg',

@@ -1,5 +1,6 @@
 // The queries for the smallest parts of a query string, each over a set of fields.
 import type { ObjectReader } from '#shared/json/object-reader.js';
+import { shardSettings } from '#shared/settings/shard-settings.js';
 import type { Analyzer } from '../../analysis/analyzer.js';
 import type { FieldType } from '../../mapping/field-type.js';
 import { INDEX } from '../../segment/metadata-fields.js';
@@ -49,11 +50,12 @@ export function readAtomOptions(
   type: Pick<MultiMatch, 'type' | 'kind' | 'tieBreaker'>,
   scope: Scope,
 ): AtomOptions {
+  const isLenientByDefault = scope.context.shard.settings.get(shardSettings.isQueryStringLenient);
   return {
     text: {
       ...type,
       analyzer: readAnalyzer(options, scope),
-      isLenient: options.boolean('lenient') ?? isEveryField(patterns),
+      isLenient: options.boolean('lenient') ?? (isLenientByDefault || isEveryField(patterns)),
       needsAll: readNeedsAll(options, 'default_operator'),
       synonymPhrases: readSynonymPhrases(options),
     },

@@ -53,7 +53,9 @@ function fieldDemand(name: string, { context }: Scope): Demand {
 
 function scriptDemand(options: ObjectReader, termCount: number, { context }: Scope): Demand {
   const { source, params } = parseScript(options.value('minimum_should_match_script'));
-  const script = searchScript({ source, params: { ...params, num_terms: termCount } }, context.shard, { variables: [] });
+  const script = searchScript({ source, params: { ...params, num_terms: termCount } }, context.shard, {
+    variables: [],
+  });
   return (leaf) => script.forLeaf(leaf, asDouble);
 }
 

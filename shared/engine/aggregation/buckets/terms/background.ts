@@ -28,7 +28,10 @@ export interface BackgroundRequest {
 /** Counts all the terms in one more pass over their column. */
 export function columnBackground(request: BackgroundRequest, terms: ShardTerms, context: CollectContext): Background {
   const [query, passing] = [queryOf(request, context), aside(context)];
-  const buckets = new KeyedBuckets({ ...terms, children: new AggregationGroup([]) }, { ...context, hasOneParent: true });
+  const buckets = new KeyedBuckets(
+    { ...terms, children: new AggregationGroup([]) },
+    { ...context, hasOneParent: true },
+  );
   let size = 0;
   const collectorIn = (leaf: Leaf): BlockCollector => {
     const collect = buckets.forLeaf(leaf);

@@ -9,8 +9,10 @@ import { minimalEnglish, porter, withoutPossessive } from './english.js';
 import { lightFrench, minimalFrench } from './french.js';
 import { lightGerman, minimalGerman } from './german.js';
 import { lightHindi } from './hindi.js';
-import { lightItalian, lightPortuguese, lightSpanish } from './romance.js';
+import { lightLatvian } from './latvian.js';
+import { lightItalian, lightPortuguese, lightSpanish, withMarkedSuffix, withoutPortugueseMarks } from './romance.js';
 import { byCharacter, inTurn } from './rules.js';
+import { lightSorani } from './sorani.js';
 
 const snowballLibrary = lazyLibrary<{ newStemmer(language: string): { stem: TermChange } }>('snowball-stemmers');
 
@@ -46,9 +48,11 @@ const STEMMERS = new Map([
   ...SNOWBALL,
   ...Object.entries({
     arabic: lightArabic,
+    brazilian: inTurn(withoutPortugueseMarks, withMarkedSuffix, snowball('portuguese'), withoutPortugueseMarks),
     bulgarian: lightBulgarian,
     czech: lightCzech,
     english: porter,
+    latvian: lightLatvian,
     light_french: lightFrench,
     light_german: lightGerman,
     light_italian: lightItalian,
@@ -59,6 +63,7 @@ const STEMMERS = new Map([
     minimal_german: minimalGerman,
     porter,
     porter2: snowball('english'),
+    sorani: lightSorani,
   }),
 ]);
 

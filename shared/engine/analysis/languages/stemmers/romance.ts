@@ -3,6 +3,15 @@ import { byCharacter, byEnding, inTurn } from './rules.js';
 
 const unaccented = byCharacter({ àáâä: 'a', òóôö: 'o', èéêë: 'e', ùúûü: 'u', ìíîï: 'i' });
 
+export const withoutPortugueseMarks = inTurn(unaccented, byCharacter({ ã: 'a', õ: 'o', ç: 'c' }));
+
+const MARKED_SUFFIXES = 'ação ações ução uções ência ências ância ável ível ão ávamos íamos ássemos êssemos íssemos';
+
+/** Gives a bare Portuguese word back the accents by which Snowball knows its suffix. */
+export const withMarkedSuffix = byEnding(
+  MARKED_SUFFIXES.split(' ').map((suffix) => [0, withoutPortugueseMarks(suffix), suffix]),
+);
+
 const withoutSpanishEnding = byEnding([
   [0, 'eses', 'es'],
   [0, 'ces', 'z'],
@@ -41,8 +50,7 @@ const portugueseSteps = inTurn(
     [7, 'esa', 'ês'],
   ]),
   byEnding([[5, 'e|a|o']]),
-  unaccented,
-  byCharacter({ ã: 'a', õ: 'o', ç: 'c' }),
+  withoutPortugueseMarks,
 );
 
 export function lightPortuguese(word: string): string {
