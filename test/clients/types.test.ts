@@ -55,7 +55,7 @@ describe('a typed path', () => {
   });
 
   it('is answered with a warning, which a path of today is not', async () => {
-    const warning = /^299 Pleiad "\[types removal\] [^"]+"$/;
+    const warning = /^299 Elasticsearch-\S+ "\[types removal\] [^"]+"$/;
     expect(await warningOf('GET', '/staff/employee/1')).toMatch(warning);
     expect(await warningOf('GET', '/staff/_doc/_search')).toMatch(warning);
     expect(await warningOf('POST', '/warned/_bulk', '{"index":{"_type":"_doc"}}\n{}\n')).toMatch(warning);

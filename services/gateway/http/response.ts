@@ -4,6 +4,8 @@ import type { Rendered } from './presentation.js';
 
 const VENDOR_TYPE = /^application\/vnd\.elasticsearch\+(?:json|x-ndjson)\s*;\s*compatible-with=(\d+)/;
 const CHALLENGES = ['Basic realm="security", charset="UTF-8"', 'ApiKey'];
+/** Elastic's clients drop a warning whose agent has another form. */
+const WARNING_AGENT = 'Elasticsearch-8.19.0-unknown';
 const ACCEPTS_GZIP = /(?:^|,)\s*gzip\s*(?:$|,|;\s*q=(?:1|0\.0*[1-9]))/i;
 const GZIP_OPTIONS = { level: constants.Z_BEST_SPEED };
 /** A shorter reply fits one packet as it is. */
@@ -38,7 +40,7 @@ export function send(response: ServerResponse, { status, body, isJson, headers: 
 }
 
 export function setWarnings(response: ServerResponse, warnings: Iterable<string>): void {
-  const values = Array.from(warnings, (text) => `299 Pleiad "${text}"`);
+  const values = Array.from(warnings, (text) => `299 ${WARNING_AGENT} "${text}"`);
   response.setHeader('Warning', values);
 }
 
