@@ -99,7 +99,9 @@ describe.each([
     expect(first).toMatchObject([STARS[0], STARS[5]]);
 
     const msearch = client.helpers.msearch({ operations: 2 });
-    const searches = [index, 'none'].map((name) => msearch.search({ index: name }, { query: { match: { name: '7' } } }));
+    const searches = [index, 'none'].map((name) =>
+      msearch.search({ index: name }, { query: { match: { name: '7' } } }),
+    );
     const [found, missing] = await Promise.allSettled(searches);
     msearch.stop();
     expect(found.value.documents).toEqual([STARS[7]]);

@@ -125,6 +125,12 @@ describe('a mapping', () => {
     expect(Object.keys(mappings.properties)).toEqual(['a', 'b', 'name']);
   });
 
+  it('may be under a type in a legacy template', async () => {
+    await http.ok('PUT', '/_template/old', { template: 'old-*', mappings: { events: NAMES } });
+    await http.ok('POST', '/old-1/events', {});
+    expect(await http.ok('GET', '/old-1/_mapping')).toEqual({ 'old-1': { mappings: NAMES } });
+  });
+
   it('is refused with two types, or with a misspelt key', async () => {
     expect(await reasonOf('PUT', '/two', { mappings: { a: NAMES, b: NAMES } })).toContain('more than 1 type: [a, b]');
     expect(await reasonOf('PUT', '/two', { mappings: { propertes: NAMES.properties } })).toContain('propertes');

@@ -6,7 +6,7 @@ import type { Call } from '#shared/rpc/service.js';
 import type { Backend } from '../../backend.js';
 import { readChangeTimeouts, readFreshness } from '../../dialect/leader-params.js';
 import { readSettingsFormat, type SettingsFormat } from '../../dialect/settings-format.js';
-import type { Params, Route } from '../../route.js';
+import type { RestRequest, Route } from '../../route.js';
 
 type Templates = Backend['templates'];
 type PutRequest<Template> = { name: string; template: Template; create: boolean } & Pick<
@@ -17,7 +17,7 @@ type PutRequest<Template> = { name: string; template: Template; create: boolean 
 /** What sets one kind of template apart. All kinds have the same routes. */
 export interface TemplateKind<Template> {
   readonly path: `/${string}`;
-  read(body: JsonObject, params: Params): Template;
+  read(body: JsonObject, request: RestRequest): Template;
   put(templates: Templates, request: PutRequest<Template>, call: Call): Promise<Acknowledgement>;
   remove(templates: Templates, request: DeleteTemplatesRequest, call: Call): Promise<Acknowledgement>;
   pick(response: GetTemplatesResponse): Map<string, Template>;
@@ -39,7 +39,7 @@ function putRoute<Template>(kind: TemplateKind<Template>): Route {
       params.string('cause');
       const request = {
         name: params.path('name'),
-        template: kind.read(restRequest.json() ?? {}, params),
+        template: kind.read(restRequest.json() ?? {}, restRequest),
         create: params.boolean('create') ?? false,
         timeouts: readChangeTimeouts(params),
       };

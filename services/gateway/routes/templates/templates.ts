@@ -1,5 +1,7 @@
 import type { ComponentTemplate, IndexTemplate, LegacyTemplate } from '#proto/v1/templates.js';
 import { PleiadError } from '#shared/errors/error.js';
+import { isObject, type JsonObject } from '#shared/json/json.js';
+import { unwrapType } from '../../dialect/mapping-types.js';
 import {
   readComponentTemplate,
   readIndexTemplate,
@@ -8,7 +10,7 @@ import {
   renderIndexTemplate,
   renderLegacyTemplate,
 } from '../../dialect/templates.js';
-import type { Route } from '../../route.js';
+import type { RestRequest, Route } from '../../route.js';
 import { routesOf } from './kind.js';
 import { simulateTemplate } from './simulate.js';
 
@@ -41,7 +43,7 @@ const componentTemplates = routesOf<ComponentTemplate>({
 
 const legacyTemplates = routesOf<LegacyTemplate>({
   path: '/_template',
-  read: (body, params) => readLegacyTemplate(body, params.integer('order')),
+  read: (body, request) => readLegacyTemplate(withoutType(body, request), request.params.integer('order')),
   put: (templates, request, call) => templates.putLegacyTemplate(request, call),
   remove: (templates, request, call) => templates.deleteLegacyTemplates(request, call),
   pick: (response) => response.legacyTemplates,
@@ -50,6 +52,13 @@ const legacyTemplates = routesOf<LegacyTemplate>({
 });
 
 export const templateRoutes: Route[] = [...indexTemplates, ...componentTemplates, ...legacyTemplates, simulateTemplate];
+
+/** The type is not kept: each index takes the one that it is first written by. */
+function withoutType(body: JsonObject, request: RestRequest): JsonObject {
+  const { mappings } = body;
+  const { mapping } = unwrapType(request, isObject(mappings) ? mappings : {});
+  return isObject(mappings) ? { ...body, mappings: mapping } : body;
+}
 
 function notFound(reason: string): PleiadError {
   return new PleiadError(404, 'resource_not_found_exception', reason);
