@@ -5,9 +5,13 @@ import { openCorpus, type Corpus, type CorpusSource } from './corpora/corpus.js'
 import type { Options } from './options.js';
 import { formatNumber, progress } from './report.js';
 
+const THREE_MEMBERS = { a: 'master,data', b: 'master,data', c: 'master,data', gateway: 'gateway,coordinator' };
+
 /** A part of the benchmark, which measures one thing and prints its own table. */
 export interface Section {
   readonly name: string;
+  /** Too long to run unless it is named. */
+  readonly onRequest?: boolean;
   run(bench: Bench): Promise<void>;
 }
 
@@ -38,8 +42,19 @@ export class Bench {
 
   /** Pleiad, then the peer if there is one. */
   servers(): Promise<Server[]> {
-    this.contenders ??= this.connectPleiad().then((pleiad) => (this.peer ? [pleiad, this.peer] : [pleiad]));
+    this.contenders ??= this.connectPleiad().then((pleiad) => this.withPeer(pleiad));
     return this.contenders;
+  }
+
+  withPeer(pleiad: Server): Server[] {
+    return this.peer ? [pleiad, this.peer] : [pleiad];
+  }
+
+  /** A server that outlives the run, whose end deletes what was put on it. */
+  async connect(name: string, url: URL): Promise<Server> {
+    const server = await Server.connect(name, url);
+    this.onClose(() => server.cleanUp());
+    return server;
   }
 
   /** A new, empty node. The run's end disposes of it, if the section has not. */
@@ -49,10 +64,9 @@ export class Bench {
     return node;
   }
 
-  /** Three nodes that are both master and data, behind a gateway of its own, with default settings. */
-  async startCluster(): Promise<ProcessCluster> {
-    const member = 'master,data';
-    const cluster = await startCluster({ nodes: { a: member, b: member, c: member, gateway: 'gateway,coordinator' } });
+  /** With default settings. `nodes` gives each one's roles. */
+  async startCluster(nodes: Record<string, string> = THREE_MEMBERS): Promise<ProcessCluster> {
+    const cluster = await startCluster({ nodes });
     this.onClose(() => cluster.dispose());
     return cluster;
   }
@@ -76,8 +90,6 @@ export class Bench {
   private async connectPleiad(): Promise<Server> {
     const { pleiadUrl } = this.options;
     if (!pleiadUrl) return Server.connect('Pleiad', new URL((await this.startNode()).url));
-    const pleiad = await Server.connect('Pleiad', pleiadUrl);
-    this.onClose(() => pleiad.cleanUp());
-    return pleiad;
+    return this.connect('Pleiad', pleiadUrl);
   }
 }

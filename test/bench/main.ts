@@ -10,11 +10,15 @@ import { disk } from './sections/disk.js';
 import { failover } from './sections/failover.js';
 import { ingest } from './sections/ingest.js';
 import { load, workloads } from './sections/load.js';
+import { mixed } from './sections/mixed.js';
+import { replica } from './sections/replica.js';
+import { roles } from './sections/roles.js';
 import { saturation } from './sections/saturation.js';
+import { scale } from './sections/scale.js';
 import { search } from './sections/search.js';
 import { startup } from './sections/startup.js';
 
-const sections: readonly Section[] = [startup, load, ingest, search, disk, failover, saturation, allocation];
+const sections: readonly Section[] = [startup, load, ingest, search, disk, roles, mixed, replica, scale, failover, saturation, allocation];
 
 function help(): string {
   const lists = Object.entries({ Sections: sections, Workloads: workloads, Classes: queryClasses });
@@ -30,7 +34,8 @@ function describeMachine(): string {
 async function main(args: string[]): Promise<void> {
   if (args.includes('--help')) return console.log(help());
   const options = parseOptions(args, process.env);
-  const chosen = select('section', sections, options.sections);
+  const chosen = select('section', sections, options.sections).filter(
+({ name, onRequest }) => !onRequest || options.sections.includes(name));
   // A misspelt name should stop the run now, not minutes into it.
   select('workload', workloads, options.workloads);
   select('class', queryClasses, options.classes);

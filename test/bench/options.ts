@@ -3,7 +3,7 @@ import { parseArgs } from 'node:util';
 import { BenchFailure } from './failure.js';
 
 const FLAGS = {
-  sections: { fallback: '', help: 'sections to run, with commas between (default: all)' },
+  sections: { fallback: '', help: 'sections to run, with commas between (default: all but scale)' },
   classes: { fallback: '', help: 'query classes to run (default: all)' },
   workloads: { fallback: '', help: 'bulk loads to run (default: all)' },
   clients: { fallback: '1,8', help: 'numbers of concurrent search clients' },
@@ -14,6 +14,7 @@ const FLAGS = {
   'warmup-seconds': { fallback: '15', help: "length of Pleiad's search warm-up" },
   'peer-warmup-seconds': { fallback: '120', help: "length of the peer's search warm-up" },
   'peer-url': { fallback: '', help: 'a server on this machine to compare with (also PEER_URL)' },
+  'peer-cluster-url': { fallback: '', help: 'a cluster of two such servers, for the load with a replica' },
   'pleiad-url': { fallback: '', help: 'a running Pleiad on this machine to measure, instead of a new one' },
 };
 type Flag = keyof typeof FLAGS;
@@ -31,6 +32,7 @@ export interface Options {
   readonly warmupMs: number;
   readonly peerWarmupMs: number;
   readonly peerUrl: URL | undefined;
+  readonly peerClusterUrl: URL | undefined;
   readonly pleiadUrl: URL | undefined;
 }
 
@@ -59,6 +61,7 @@ export function parseOptions(args: string[], env: NodeJS.ProcessEnv): Options {
     warmupMs: number('warmup-seconds', NOT_NEGATIVE) * 1000,
     peerWarmupMs: number('peer-warmup-seconds', NOT_NEGATIVE) * 1000,
     peerUrl: loopbackUrl(text('peer-url') || env.PEER_URL),
+    peerClusterUrl: loopbackUrl(text('peer-cluster-url')),
     pleiadUrl: loopbackUrl(text('pleiad-url')),
   };
 }

@@ -26,3 +26,16 @@ export async function searchRate(url: URL, requests: readonly EncodedRequest[], 
   });
   return sent / seconds;
 }
+
+/** How long each search of one client takes. */
+export async function searchTimesMs(url: URL, requests: readonly EncodedRequest[], durationMs: number): Promise<number[]> {
+  const timesMs: number[] = [];
+  await timeClients(url, 1, async (connection) => {
+    const endMs = performance.now() + durationMs;
+    for (let startMs = performance.now(); startMs < endMs; startMs = performance.now()) {
+      await connection.send(requests[timesMs.length % requests.length]);
+      timesMs.push(performance.now() - startMs);
+    }
+  });
+  return timesMs;
+}

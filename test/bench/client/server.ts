@@ -31,7 +31,7 @@ export class Server {
     return `/${this.prefix}${index}${endpoint && `/${endpoint}`}`;
   }
 
-  call<Reply>(method: string, index: string, endpoint: string, body?: JsonObject): Promise<Reply> {
+  call<Reply>(method: string, index: string, endpoint: string, body?: JsonObject | string): Promise<Reply> {
     return rest(this.url, method, this.path(index, endpoint), body);
   }
 

@@ -5,6 +5,7 @@ export interface Hit {
   readonly _score: number | null;
   readonly _source: Json;
   readonly sort?: Json[];
+  readonly highlight?: Json;
 }
 
 export interface SearchReply {
@@ -52,8 +53,11 @@ function documentDifference(ours: SearchReply, theirs: SearchReply): string | un
   const unmatched = [...theirs.hits.hits];
   for (const [position, hit] of hits.entries()) {
     const twin = unmatched.findIndex((other) => isTie(hit, other) && isDeepStrictEqual(hit._source, other._source));
-    if (twin >= 0) unmatched.splice(twin, 1);
-    else if (!isCutOff(hit)) return `hits[${position}]: the other reply lacks ${JSON.stringify(hit._source)}`;
+    if (twin < 0 && isCutOff(hit)) continue;
+    if (twin < 0) return `hits[${position}]: the other reply lacks ${JSON.stringify(hit._source)}`;
+    const [other] = unmatched.splice(twin, 1);
+    const difference = valueDifference(`hits[${position}].highlight`, hit.highlight, other.highlight);
+    if (difference) return difference;
   }
   return undefined;
 }

@@ -33,6 +33,6 @@ export async function checkAnswers(pleiad: Server, peer: Server, set: QuerySet):
     matches += ours.hits.total.value;
   }
   if (matches === 0) throw new BenchFailure(`No query of [${set.title}] matches anything, so none can be compared.`);
-  progress(`The answers to ${sample.length} of them agree`);
+  progress(`The answers to ${sample.length} queries agree: ${set.title}`);
   return true;
 }

@@ -35,6 +35,16 @@ export const logClasses: QueryClass<LogLine>[] = [
   })),
 ];
 
+/** For the large corpus, where a scan would show. */
+export const lookupClasses: QueryClass<LogLine>[] = [
+  lookupClass('number', 'one rare number', 'bytes'),
+  lookupClass('address', 'one address', 'client_ip'),
+];
+
+function lookupClass(name: string, title: string, field: keyof LogLine): QueryClass<LogLine> {
+  return { name, title, source: logs, draw: (corpus, random) => ({ query: { term: { [field]: corpus.draw(random)[field] } } }) };
+}
+
 /** Without empty buckets, since OpenSearch 3.5 sometimes adds some past the end of the range. */
 function dateHistogram(options: JsonObject): JsonObject {
   return { date_histogram: { field: '@timestamp', min_doc_count: 1, ...options } };

@@ -19,6 +19,11 @@ export const textClasses: QueryClass<Paragraph>[] = [
     query: { match: { body } },
   })),
   textClass('prefix', 'prefix', wordStart, (body) => ({ query: { prefix: { body } } })),
+  textClass('fuzzy', 'fuzzy', misspeltWord, (body) => ({ query: { fuzzy: { body } } })),
+  textClass('highlight', 'OR with highlighting', anyWords(4), (body) => ({
+    query: { match: { body } },
+    highlight: { fields: { body: {} } },
+  })),
 ];
 
 function textClass(
@@ -65,4 +70,12 @@ function wordStart(paragraph: Paragraph, random: Random): string | undefined {
   const word = random.pick(wordsOf(paragraph));
   const letters = random.between(3, 6);
   return word && word.length > letters ? word.slice(0, letters) : undefined;
+}
+
+/** A word of five letters or more, with one of them replaced. */
+function misspeltWord(paragraph: Paragraph, random: Random): string | undefined {
+  const word = random.pick(wordsOf(paragraph));
+  if (word === undefined || word.length < 5) return undefined;
+  const at = random.between(0, word.length);
+  return word.slice(0, at) + random.pick([...'abcdefghijklmnopqrstuvwxyz']) + word.slice(at + 1);
 }

@@ -1,5 +1,3 @@
-import { readdirSync, statSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Bench, Section } from '../bench.js';
 import { ensureLoaded } from '../client/bulk.js';
 import { Server } from '../client/server.js';
@@ -7,6 +5,7 @@ import type { Corpus, CorpusSource } from '../corpora/corpus.js';
 import { logs } from '../corpora/logs.js';
 import { text } from '../corpora/text.js';
 import { printTable, progress, summaryCells, summaryHead } from '../report.js';
+import { diskBytes } from '../resources.js';
 import { summarize } from '../rounds.js';
 
 const sources: readonly CorpusSource<unknown>[] = [text, logs];
@@ -32,15 +31,9 @@ export const disk: Section = {
 async function dataFolderBytes(bench: Bench, corpus: Corpus): Promise<number> {
   const node = await bench.startNode({ 'node.ballast.size': '0b' });
   await ensureLoaded(await Server.connect('Pleiad', new URL(node.url)), corpus);
-  const bytes = folderBytes(node.dataPath);
+  const bytes = diskBytes(node);
   await node.dispose();
   return bytes;
-}
-
-function folderBytes(folder: string): number {
-  return readdirSync(folder, { recursive: true, encoding: 'utf8' })
-    .map((name) => statSync(join(folder, name), { throwIfNoEntry: false }))
-    .reduce((bytes, entry) => bytes + (entry?.isFile() ? entry.size : 0), 0);
 }
 
 /** The peer's folder is not ours to read, so it is asked for the size of the index's files. */

@@ -29,15 +29,20 @@ export const load: Section = {
     const servers = await bench.servers();
     const rows: string[][] = [];
     for (const workload of select('workload', workloads, bench.options.workloads)) {
-      progress(`Bulk load: ${workload.title}`);
-      const corpus = bench.corpus(workload.source);
-      await warmUp(servers, workload.encode(corpus, Math.ceil(corpus.count * WARMUP_SHARE)));
-      const rounds = await race(servers, workload.encode(corpus), bench.options.rounds, corpus.source.name);
-      rows.push([workload.title, ...summaryCells(summarize(rounds))]);
+      rows.push(await raceLoads(bench, servers, workload));
     }
     printTable(`Bulk load, documents a second, ${BULK_CLIENTS} clients`, ['', ...summaryHead(servers)], rows);
   },
 };
+
+/** Returns the workload's row of a table. */
+export async function raceLoads(bench: Bench, servers: Server[], workload: Workload): Promise<string[]> {
+  progress(`Bulk load: ${workload.title}`);
+  const corpus = bench.corpus(workload.source);
+  await warmUp(servers, workload.encode(corpus, Math.ceil(corpus.count * WARMUP_SHARE)));
+  const rounds = await race(servers, workload.encode(corpus), bench.options.rounds, corpus.source.name);
+  return [workload.title, ...summaryCells(summarize(rounds))];
+}
 
 async function warmUp(servers: Server[], bulkLoad: BulkLoad): Promise<void> {
   for (const server of servers) {

@@ -1,9 +1,9 @@
-import { execFileSync } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { NodeProcess } from '../../harness/node-process.js';
 import type { Bench, Section } from '../bench.js';
 import { timeClients } from '../client/connection.js';
 import { formatNumber, printTable, progress } from '../report.js';
+import { residentBytes } from '../resources.js';
 import { median } from '../rounds.js';
 
 const IDLE_MS = 2000;
@@ -41,7 +41,7 @@ async function measureStart(bench: Bench): Promise<Start> {
   await timeClients(new URL(node.url), 1, (connection) => connection.send(request));
   const firstAnswerMs = performance.now() - startMs;
   await sleep(IDLE_MS);
-  const residentKib = Number(execFileSync('ps', ['-o', 'rss=', '-p', String(node.pid)], { encoding: 'utf8' }));
+  const residentMb = residentBytes(node) / 1e6;
   await node.dispose();
-  return { firstAnswerMs, residentMb: (residentKib * 1024) / 1e6 };
+  return { firstAnswerMs, residentMb };
 }
