@@ -18,7 +18,20 @@ import { scale } from './sections/scale.js';
 import { search } from './sections/search.js';
 import { startup } from './sections/startup.js';
 
-const sections: readonly Section[] = [startup, load, ingest, search, disk, roles, mixed, replica, scale, failover, saturation, allocation];
+const sections: readonly Section[] = [
+  startup,
+  load,
+  ingest,
+  search,
+  disk,
+  roles,
+  mixed,
+  replica,
+  scale,
+  failover,
+  saturation,
+  allocation,
+];
 
 function help(): string {
   const lists = Object.entries({ Sections: sections, Workloads: workloads, Classes: queryClasses });
@@ -35,7 +48,8 @@ async function main(args: string[]): Promise<void> {
   if (args.includes('--help')) return console.log(help());
   const options = parseOptions(args, process.env);
   const chosen = select('section', sections, options.sections).filter(
-({ name, onRequest }) => !onRequest || options.sections.includes(name));
+    ({ name, onRequest }) => !onRequest || options.sections.includes(name),
+  );
   // A misspelt name should stop the run now, not minutes into it.
   select('workload', workloads, options.workloads);
   select('class', queryClasses, options.classes);

@@ -40,6 +40,7 @@ export interface AnalyzedTerms extends TermList {
 /** One entry in each array for each value, by unit and then ascending. */
 export interface AnalyzedNumbers {
   readonly field: string;
+  readonly isIndexed: boolean;
   readonly units: Int32Array;
   readonly values: Float64Array;
   readonly residuals: Int32Array;
@@ -57,7 +58,7 @@ export type PackedBatch = Uint8Array<ArrayBuffer>;
 
 interface Header {
   readonly terms: Pick<AnalyzedTerms, 'field' | 'shape'>[];
-  readonly numbers: string[];
+  readonly numbers: Pick<AnalyzedNumbers, 'field' | 'isIndexed'>[];
   readonly rows: string[];
 }
 
@@ -69,7 +70,7 @@ const padded = (bytes: number): number => Math.ceil(bytes / ALIGNMENT) * ALIGNME
 export function packBatch({ records, recordStarts, unitStarts, terms, numbers, rows }: AnalyzedBatch): PackedBatch {
   const header: Header = {
     terms: terms.map(({ field, shape }) => ({ field, shape })),
-    numbers: numbers.map(({ field }) => field),
+    numbers: numbers.map(({ field, isIndexed }) => ({ field, isIndexed })),
     rows: rows.map(({ field }) => field),
   };
   const arrays: ArrayBufferView[] = [records, recordStarts, unitStarts, Buffer.from(JSON.stringify(header))];
@@ -106,8 +107,9 @@ export function unpackBatch(packed: PackedBatch): AnalyzedBatch {
     tokens: read.integers(),
     positions: read.integers(),
   }));
-  const numbers = header.numbers.map((field) => ({
+  const numbers = header.numbers.map(({ field, isIndexed }) => ({
     field,
+    isIndexed,
     units: read.integers(),
     values: read.doubles(),
     residuals: read.integers(),

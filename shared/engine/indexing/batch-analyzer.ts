@@ -80,9 +80,9 @@ export class BatchAnalyzer implements DocumentSink {
     return buffer;
   }
 
-  numbers(field: string): NumberSink {
+  numbers(field: string, isIndexed = false): NumberSink {
     let buffer = this.numbersByField.get(field);
-    if (buffer === undefined) this.numbersByField.set(field, (buffer = new NumbersBuffer(field)));
+    if (buffer === undefined) this.numbersByField.set(field, (buffer = new NumbersBuffer(field, isIndexed)));
     this.opened(buffer);
     return buffer;
   }

@@ -1,3 +1,5 @@
+import type { Workspace } from '../kernels/workspace.js';
+import type { ColumnWriter } from '../segment/columns/column-writer.js';
 import type { PageSink } from '../segment/file/pages.js';
 import { PRIMARY_TERM, SEQ_NO, VERSION } from '../segment/metadata-fields.js';
 import { SegmentWriter } from '../segment/segment-writer.js';
@@ -27,7 +29,7 @@ export interface SegmentSize {
 }
 
 /** Writes the batches' documents, in order, as one segment. It uses the batches up. */
-export function buildSegment(accepted: readonly AcceptedBatch[], sink: PageSink): SegmentSize {
+export function buildSegment(accepted: readonly AcceptedBatch[], sink: PageSink, workspace: Workspace): SegmentSize {
   let docCount = 0;
   const batches = accepted.map(({ analyzed, rows }): Batch => {
     const values = unpackBatch(analyzed);
@@ -40,7 +42,9 @@ export function buildSegment(accepted: readonly AcceptedBatch[], sink: PageSink)
     return { values, docOf, rows };
   });
 
-  const writer = new SegmentWriter(sink, docCount, (stored) => batches.forEach((batch) => addRecords(stored, batch)));
+  const writer = new SegmentWriter(sink, workspace, docCount, (stored) =>
+    batches.forEach((batch) => addRecords(stored, batch)),
+  );
   for (const [field, shares] of byField(batches, (batch) => batch.terms)) invert(writer, field, shares);
   for (const [field, shares] of byField(batches, (batch) => batch.numbers)) writeNumbers(writer, field, shares);
   for (const [field, shares] of byField(batches, (batch) => batch.rows)) writeRows(writer, field, shares);
@@ -76,13 +80,18 @@ function byField<Values extends { readonly field: string }>(
 }
 
 function writeNumbers(writer: SegmentWriter, field: string, shares: readonly Share<AnalyzedNumbers>[]): void {
-  writer.writeColumn(field, (column) => {
+  const fill = (column: ColumnWriter): void => {
     for (const { values: numbers, docOf } of shares) {
       const { units, values, residuals } = numbers;
       for (let i = 0; i < units.length; i++)
         if (docOf[units[i]] >= 0) column.add(docOf[units[i]], values[i], residuals[i]);
     }
-  });
+  };
+  writer.writeColumn(
+    field,
+    fill,
+    shares.some(({ values }) => values.isIndexed),
+  );
 }
 
 function writeRows(writer: SegmentWriter, field: string, shares: readonly Share<AnalyzedRows>[]): void {

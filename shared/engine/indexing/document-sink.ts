@@ -30,8 +30,8 @@ export interface DocumentSink {
   /** Unset where a document is only analysed, and goes into no index. */
   readonly identity?: { readonly id: string; readonly routing: string | undefined };
   terms(field: string, shape: TermsShape): TermSink;
-  /** The field's column. A field has numbers or ordinals, never both. */
-  numbers(field: string): NumberSink;
+  /** The field's column. A field has numbers or ordinals, never both. An indexed one is also looked up by value. */
+  numbers(field: string, isIndexed?: boolean): NumberSink;
   /** The document's one run of bytes in a field whose runs are all as long. It is copied. */
   row(field: string, bytes: Uint8Array): void;
   /** Keeps a value for `stored_fields`, as it will be shown. */

@@ -102,7 +102,10 @@ export class NumbersBuffer implements NumberSink, FieldBuffer {
   private readonly values = new DoubleList();
   private readonly residuals = new IntList(INITIAL_CAPACITY);
 
-  constructor(private readonly field: string) {}
+  constructor(
+    private readonly field: string,
+    private readonly isIndexed: boolean,
+  ) {}
 
   get isEmpty(): boolean {
     return this.values.length === 0;
@@ -125,6 +128,7 @@ export class NumbersBuffer implements NumberSink, FieldBuffer {
   finish(): AnalyzedNumbers {
     return {
       field: this.field,
+      isIndexed: this.isIndexed,
       units: this.units.view(),
       values: this.values.view(),
       residuals: this.residuals.view(),

@@ -2,6 +2,7 @@ import { expect, it } from 'vitest';
 import { Settings } from '#shared/settings/setting.js';
 import { Random } from '../../../test/bench/random.js';
 import { compileMapping } from '../mapping/compile.js';
+import { testWorkspace } from '../testing/memory-files.js';
 import { writeSegment } from '../testing/memory-index.js';
 import { columnOf, postingsOf } from '../testing/segment-contents.js';
 import { BatchAnalyzer } from './batch-analyzer.js';
@@ -44,7 +45,7 @@ it('builds a segment of several batches, with no trace of documents that were re
     { analyzed: first.finish(), rows: Float64Array.of(0, 40, 1, 5) },
     { analyzed: second.finish(), rows: Float64Array.of(1, 41, 2, 1) },
   ];
-  const segment = writeSegment((sink) => buildSegment(batches, sink));
+  const segment = writeSegment((sink) => buildSegment(batches, sink, testWorkspace()));
   const terms = segment.terms('t');
   expect(terms.info).toMatchObject({ termCount: 2, docCount: 2, totalFrequency: 4 });
   expect(['x', 'y'].map((term) => postingsOf(terms, terms.find(Buffer.from(term))).join(';'))).toEqual([

@@ -1,9 +1,10 @@
 // Each kernel against plain JavaScript. Those of aggregations and phrases are held to a model through their callers.
-import { compressSync } from 'lz4-napi';
+import { compressSync, uncompressSync } from 'lz4-napi';
 import { describe, expect, it } from 'vitest';
 import { Random } from '../../../test/bench/random.js';
 import { ByteWriter } from '../encoding/byte-writer.js';
 import { testWorkspace } from '../testing/memory-files.js';
+import { LZ4_TABLES_BYTES } from './kernels.js';
 import { END, WINDOW_DOCS } from './window.js';
 
 const workspace = testWorkspace();
@@ -155,8 +156,33 @@ it.each([1, 2, 15, 16, 17, 300])('decompresses all or part of LZ4 that repeats e
   const block = place(compressSync(text).subarray(4), 3);
   for (const wanted of [1, random.between(1, text.length), text.length]) {
     u8.fill(0, workspace.buffer, workspace.buffer + text.length);
-    kernels.decompress(block, workspace.buffer, wanted);
+    kernels.decompress(block, 0, workspace.buffer, wanted);
     expect(text.compare(u8, workspace.buffer, workspace.buffer + wanted, 0, wanted)).toBe(0);
+  }
+});
+
+it.each([1, 9, 3000, 65_536])('compresses with a dictionary of %i bytes, as the library understands it', (length) => {
+  const words = upTo(200).map(() =>
+    Buffer.from(upTo(random.pick([1, 3, 7, 20, 300])).map(() => random.between(0, 256))),
+  );
+  const prose = (bytes) =>
+    Buffer.concat(
+      upTo(1 + (bytes >> 4)).map(() => random.pick(words)),
+      bytes,
+    );
+  const dictionary = prose(length);
+  const [placed, tables, block] = [place(dictionary), workspace.allocate(LZ4_TABLES_BYTES), workspace.seam];
+  kernels.indexDictionary(placed, length, tables);
+  for (const text of [...[2, 12, 13, 100, 4096, 65_535].map(prose), Buffer.alloc(5000), dictionary.subarray(-4000)]) {
+    const packed = kernels.compress(place(text), text.length, placed, length, tables, block);
+    const prefixed = Buffer.concat([
+      Buffer.from(Uint32Array.of(text.length).buffer),
+      u8.subarray(block, block + packed),
+    ]);
+    expect(uncompressSync(prefixed, dictionary).equals(text)).toBe(true);
+    kernels.decompress(block, placed + length, workspace.buffer, text.length);
+    expect(text.compare(u8, workspace.buffer, workspace.buffer + text.length)).toBe(0);
+    if (length === 65_536 && text.length === 4096) expect(packed).toBeLessThan(compressSync(text).length / 2);
   }
 });
 

@@ -130,9 +130,22 @@ export interface Kernels {
   dotProduct(a: Pointer, b: Pointer, count: number): number;
   squaredDistance(a: Pointer, b: Pointer, count: number): number;
 
+  /** Fills `LZ4_TABLES_BYTES` of tables for `compress`. Neither a dictionary nor a text may be longer than 64 KiB. */
+  indexDictionary(dictionary: Pointer, length: number, tables: Pointer): void;
+  /** Writes an LZ4 block, and returns its length. */
+  compress(
+    text: Pointer,
+    length: number,
+    dictionary: Pointer,
+    dictionaryLength: number,
+    tables: Pointer,
+    block: Pointer,
+  ): number;
   /** Decodes an LZ4 block until at least `wanted` bytes are out. */
-  decompress(block: Pointer, out: Pointer, wanted: number): void;
+  decompress(block: Pointer, dictionaryEnd: Pointer, text: Pointer, wanted: number): void;
 }
+
+export const LZ4_TABLES_BYTES = 36 * 1024;
 
 export function loadKernels(memory: WebAssembly.Memory): Kernels {
   const code = readFileSync(createRequire(import.meta.url).resolve('#built/kernels.wasm'));

@@ -86,3 +86,24 @@ it('renumbers the documents that were deleted while it ran', () => {
   ];
   expect(deletedMeanwhile(parts)).toEqual([3, 5, 7]);
 });
+
+it('carries large groups of records over, and leaves no trace of a deleted one', () => {
+  const filler = 'of little use but to fill a block. '.repeat(120);
+  const sourceOf = (doc) => JSON.stringify({ mark: `<mark ${doc}>`, filler });
+  const index = new MemoryIndex({ enabled: false });
+  for (const [first, count] of [
+    [0, 1100],
+    [1100, 20],
+    [1120, 2500],
+  ])
+    index.addSegment(upTo(count).map((i) => sourceOf(first + i)));
+  const [{ segment }] = index.delete([0]).mergeAll().leaves;
+  const stored = segment.stored();
+  const sources = [];
+  stored.forEach(({ source }) => sources.push(source.toString()));
+  expect(sources.filter((source, doc) => source === sourceOf(doc + 1))).toHaveLength(3619);
+  expect(stored.groups.map(({ from }) => stored.firstDocOf(from))).toEqual([0, 1119, 1119 + 2047]);
+  expect(stored.file.read({ offset: 0, length: segment.directory.stored.blocks.offset }).includes('<mark 0>')).toBe(
+    false,
+  );
+});

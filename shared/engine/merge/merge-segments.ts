@@ -22,15 +22,19 @@ export function mergeSegments(leaves: readonly Leaf[], sink: PageSink, sort: rea
   const { sources, docCount } = mergeSources(leaves);
   if (sort.length > 0) sortDocuments(sources, docCount, sort);
   const copier = sort.length > 0 ? new Reordered(sources, docCount) : inOrder(sources);
-  const writer = new SegmentWriter(sink, docCount, (stored) => copier.records(stored));
+  const { workspace } = leaves[0].segment;
+  const writer = new SegmentWriter(sink, workspace, docCount, (stored) => copier.records(stored));
 
   const directories = leaves.map(({ segment }) => segment.directory);
   const withTerms = new Set(directories.flatMap(({ terms }) => terms.map(({ field }) => field)));
-  const withColumn = new Set(directories.flatMap(({ columns }) => columns.map(({ field }) => field)));
+  const columns = directories.flatMap((directory) => directory.columns);
+  const withColumn = new Set(columns.map(({ field }) => field));
+  const indexed = new Set(columns.filter(({ valueRuns }) => valueRuns).map(({ field }) => field));
   for (const field of new Set([...withTerms, ...withColumn])) {
-    leaves[0].segment.workspace.scoped(() => {
+    workspace.scoped(() => {
       const ordinals = withTerms.has(field) ? mergeTerms(writer, field, sources, copier) : undefined;
-      if (withColumn.has(field)) writer.writeColumn(field, (out) => copier.column(field, ordinals, out));
+      if (withColumn.has(field))
+        writer.writeColumn(field, (out) => copier.column(field, ordinals, out), indexed.has(field));
     });
   }
   for (const field of new Set(directories.flatMap(({ rows }) => rows.map((info) => info.field)))) {

@@ -39,8 +39,10 @@ function segmentOf(document: Buffer, { mapping, workspace }: Omit<SearchableShar
   const analyzer = new BatchAnalyzer(mapping);
   analyzer.add('_id', undefined, document);
   const runs: Uint8Array[] = [];
-  const { sizeBytes } = buildSegment([{ analyzed: analyzer.finish(), rows: Float64Array.of(0, 0, 1, 1) }], (run) =>
-    runs.push(run.slice()),
+  const { sizeBytes } = buildSegment(
+    [{ analyzed: analyzer.finish(), rows: Float64Array.of(0, 0, 1, 1) }],
+    (run) => runs.push(run.slice()),
+    workspace,
   );
   const file = Buffer.concat(runs);
   const start = workspace.allocate(file.length);

@@ -18,8 +18,13 @@ export interface Directory {
   readonly terms: TermsInfo[];
   readonly columns: ColumnInfo[];
   readonly rows: RowsInfo[];
-  /** The table of stored blocks. */
-  readonly stored: Extent;
+  readonly stored: StoredInfo;
+}
+
+/** The two tables. */
+export interface StoredInfo {
+  readonly blocks: Extent;
+  readonly groups: Extent;
 }
 
 export interface TermsInfo {
@@ -40,6 +45,15 @@ export interface TermsInfo {
 export interface ColumnInfo {
   readonly field: string;
   readonly table: Extent;
+  /** Set if documents are looked up by the column's values. The runs cover all windows, in order. */
+  readonly valueRuns?: ValueRunInfo[];
+}
+
+/** The windows `[from, to)`. Without `terms`, their bounds are all the index that they need. */
+export interface ValueRunInfo {
+  readonly from: number;
+  readonly to: number;
+  readonly terms?: TermsInfo;
 }
 
 export interface RowsInfo {

@@ -1,8 +1,10 @@
 import type { TermsShape } from '../indexing/document-sink.js';
+import type { Workspace } from '../kernels/workspace.js';
 import { ColumnWriter } from './columns/column-writer.js';
-import { type ColumnInfo, type RowsInfo, type TermsInfo, writeDirectory } from './directory.js';
+import { ValueIndexWriter } from './columns/value-index-writer.js';
+import { type ColumnInfo, type RowsInfo, type StoredInfo, type TermsInfo, writeDirectory } from './directory.js';
 import { FileWriter } from './file/file-writer.js';
-import type { Extent, PageSink } from './file/pages.js';
+import type { PageSink } from './file/pages.js';
 import { RowsWriter } from './rows/rows-writer.js';
 import { StoredWriter } from './stored/stored-writer.js';
 import { TermsWriter } from './terms/terms-writer.js';
@@ -13,17 +15,20 @@ export class SegmentWriter {
   private readonly terms: TermsInfo[] = [];
   private readonly columns: ColumnInfo[] = [];
   private readonly rows: RowsInfo[] = [];
-  private readonly stored: Extent;
+  private readonly stored: StoredInfo;
 
   constructor(
     sink: PageSink,
+    workspace: Workspace,
     readonly docCount: number,
     addRecords: (writer: StoredWriter) => void,
   ) {
     this.out = new FileWriter(sink);
-    const writer = new StoredWriter(this.out);
-    addRecords(writer);
-    this.stored = writer.finish();
+    this.stored = workspace.scoped(() => {
+      const writer = new StoredWriter(this.out, workspace);
+      addRecords(writer);
+      return writer.finish();
+    });
   }
 
   writeTerms(
@@ -37,10 +42,12 @@ export class SegmentWriter {
     if (writer.termCount > 0) this.terms.push(writer.finish());
   }
 
-  writeColumn(field: string, fill: (writer: ColumnWriter) => void): void {
-    const writer = new ColumnWriter(this.out, this.docCount);
+  writeColumn(field: string, fill: (writer: ColumnWriter) => void, isIndexed = false): void {
+    const index = isIndexed ? new ValueIndexWriter(this.out, field, this.docCount) : undefined;
+    const writer = new ColumnWriter(this.out, this.docCount, index);
     fill(writer);
-    this.columns.push({ field, table: writer.finish() });
+    const table = writer.finish();
+    this.columns.push({ field, table, valueRuns: index?.finish() });
   }
 
   writeRows(field: string, fill: (writer: RowsWriter) => void): void {

@@ -7,7 +7,7 @@ import { BARE_TERMS } from '../indexing/document-sink.js';
 import { END, WINDOW_DOCS } from '../kernels/window.js';
 import { BUFFER_BYTES } from '../kernels/workspace.js';
 import { fromBigInt, residualOf } from '../numeric.js';
-import { memoryFile } from '../testing/memory-files.js';
+import { memoryFile, testWorkspace } from '../testing/memory-files.js';
 import { writeSegment } from '../testing/memory-index.js';
 import { columnOf, postingsOf } from '../testing/segment-contents.js';
 import { OFFSET } from './columns/format.js';
@@ -24,7 +24,7 @@ const hexAt = (file, offset, length) => file.read({ offset, length }).toString('
 
 function segmentOf(docCount, fill, addRecords = (_stored) => {}) {
   return writeSegment((sink) => {
-    const writer = new SegmentWriter(sink, docCount, addRecords);
+    const writer = new SegmentWriter(sink, testWorkspace(), docCount, addRecords);
     fill(writer);
     return { docCount, sizeBytes: writer.finish() };
   });
@@ -64,7 +64,7 @@ describe('the worked example', () => {
     const [nineBytes, twoDocuments] = [[[1, 500_000]], upTo(2).map((doc) => [doc, 0])];
     const terms = termsOf(8, POSITIONAL, Object.entries({ star: nineBytes, start: twoDocuments }));
     // The block lies just before its index.
-    expect(hexAt(terms.file, terms.info.index.offset - 5, 5)).toBe('0401740209');
+    expect(hexAt(terms.file, terms.info.index.offset - 5, 5)).toBe('0401740409');
   });
 
   it('of a column', () => {
@@ -225,6 +225,7 @@ it.each([
   let bytes;
   const sizeBytes = new SegmentWriter(
     (run) => (bytes = run),
+    testWorkspace(),
     0,
     () => {},
   ).finish();

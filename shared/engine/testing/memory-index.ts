@@ -12,7 +12,7 @@ import { withDeleted } from '../segment/deletions.js';
 import { type PageSink, splitPages } from '../segment/file/pages.js';
 import { type Leaf, leafOf, leavesOf } from '../segment/leaf.js';
 import { Segment } from '../segment/segment.js';
-import { memoryFile } from './memory-files.js';
+import { memoryFile, testWorkspace } from './memory-files.js';
 
 /** Real segments with no store and no threads, for tests. Documents get the ids "0", "1" and so on. */
 export class MemoryIndex {
@@ -41,7 +41,7 @@ export class MemoryIndex {
       this.mapping = compileMapping(merged, this.settings);
     }
     const batch = { analyzed: analyzer.finish(), rows: Float64Array.from(rows) };
-    const segment = writeSegment((sink) => buildSegment([batch], sink));
+    const segment = writeSegment((sink) => buildSegment([batch], sink, testWorkspace()));
     this.leaves = leavesOf([...this.leaves, { segment, deletions: undefined }]);
     return this;
   }

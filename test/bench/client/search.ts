@@ -28,7 +28,11 @@ export async function searchRate(url: URL, requests: readonly EncodedRequest[], 
 }
 
 /** How long each search of one client takes. */
-export async function searchTimesMs(url: URL, requests: readonly EncodedRequest[], durationMs: number): Promise<number[]> {
+export async function searchTimesMs(
+  url: URL,
+  requests: readonly EncodedRequest[],
+  durationMs: number,
+): Promise<number[]> {
   const timesMs: number[] = [];
   await timeClients(url, 1, async (connection) => {
     const endMs = performance.now() + durationMs;

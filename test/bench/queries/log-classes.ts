@@ -42,7 +42,12 @@ export const lookupClasses: QueryClass<LogLine>[] = [
 ];
 
 function lookupClass(name: string, title: string, field: keyof LogLine): QueryClass<LogLine> {
-  return { name, title, source: logs, draw: (corpus, random) => ({ query: { term: { [field]: corpus.draw(random)[field] } } }) };
+  return {
+    name,
+    title,
+    source: logs,
+    draw: (corpus, random) => ({ query: { term: { [field]: corpus.draw(random)[field] } } }),
+  };
 }
 
 /** Without empty buckets, since OpenSearch 3.5 sometimes adds some past the end of the range. */

@@ -13,7 +13,12 @@ const WARMUP_PASSES = 4;
 const warmed = new WeakSet<Server>();
 
 /** Compares the servers' answers, warms them, and prints a table for each number of clients. */
-export async function raceSearches(title: string, servers: Server[], drawn: QuerySet[], options: Options): Promise<void> {
+export async function raceSearches(
+  title: string,
+  servers: Server[],
+  drawn: QuerySet[],
+  options: Options,
+): Promise<void> {
   const [pleiad, peer] = [servers[0], servers.at(1)];
   const sets: QuerySet[] = [];
   for (const set of drawn) {
@@ -41,7 +46,13 @@ export async function warmUp(servers: Server[], sets: QuerySet[], options: Optio
   }
 }
 
-async function race(title: string, servers: Server[], sets: QuerySet[], clients: number, options: Options): Promise<void> {
+async function race(
+  title: string,
+  servers: Server[],
+  sets: QuerySet[],
+  clients: number,
+  options: Options,
+): Promise<void> {
   progress(title);
   const summaries: number[][] = [];
   for (const { index, bodies } of sets) {

@@ -33,7 +33,11 @@ export const mixed: Section = {
       if (bodies.length === 0) continue;
       progress(`Searches during a load: ${source.name}`);
       const corpus = bench.corpus<unknown>(source);
-      const load = withGeneratedIds(corpus, Math.min(corpus.count, DOCUMENTS_PER_SECOND * ROUND_SECONDS), BATCH_DOCUMENTS);
+      const load = withGeneratedIds(
+        corpus,
+        Math.min(corpus.count, DOCUMENTS_PER_SECOND * ROUND_SECONDS),
+        BATCH_DOCUMENTS,
+      );
       const rounds = await alternate(servers, bench.options.rounds, (server) => slowestDuring(server, load, bodies));
       rows.push([source.name, ...summaryCells(summarize(rounds), 1)]);
       // It is no longer the corpus that other sections expect.

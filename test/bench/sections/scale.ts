@@ -38,7 +38,10 @@ export const scale: Section = {
     ];
     if (bench.peer) rows.push(...(await loadPeer(bench.peer, load)));
 
-    const sets = [...logClasses, ...lookupClasses].map((queryClass) => ({ ...drawSet(bench, queryClass), index: INDEX }));
+    const sets = [...logClasses, ...lookupClasses].map((queryClass) => ({
+      ...drawSet(bench, queryClass),
+      index: INDEX,
+    }));
     const title = `Searches a second in ${formatNumber(load.operations)} log lines`;
     await raceSearches(title, bench.withPeer(large.server), sets, bench.options);
     rows.push(largeRow('peak resident, MB', peakResidentBytes(large.node) / 1e6));

@@ -6,8 +6,8 @@ import { type MergedSegment, mergeSegments } from '#shared/engine/merge/merge-se
 import { type Deletions, withDeleted } from '#shared/engine/segment/deletions.js';
 import type { JobContext } from '../job-context.js';
 
-export function build(batches: readonly AcceptedBatch[], { sink }: JobContext): SegmentSize {
-  return buildSegment(batches, sink);
+export function build(batches: readonly AcceptedBatch[], { sink, workspace }: JobContext): SegmentSize {
+  return buildSegment(batches, sink, workspace);
 }
 
 export function merge(_: undefined, { leaves, sink, mapping }: JobContext): MergedSegment {

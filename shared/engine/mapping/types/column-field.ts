@@ -28,7 +28,7 @@ export function columnField(parameters: FieldParameters, { codec, read, show }: 
     index(value, sink) {
       const number = read(value);
       if (number === undefined) return;
-      if (storage.searchable) sink.numbers(name).add(number);
+      if (storage.searchable) sink.numbers(name, storage.indexed).add(number);
       if (storage.stored) sink.store(name, show(number));
       storage.markPresent(sink);
     },

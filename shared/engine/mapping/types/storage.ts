@@ -3,16 +3,17 @@ import type { FieldParameters } from '../definition/parameters.js';
 
 /** Where a field's values go, by the parameters `index`, `doc_values` and `store`. */
 export class Storage {
+  readonly indexed: boolean;
   readonly searchable: boolean;
   readonly hasColumn: boolean;
   readonly stored: boolean;
   private readonly nameTerm: Buffer;
 
   constructor(parameters: FieldParameters, column: 'by default' | 'never' = 'by default') {
-    const indexed = parameters.boolean('index', true);
+    this.indexed = parameters.boolean('index', true);
     this.stored = parameters.boolean('store', false);
     this.hasColumn = column !== 'never' && parameters.boolean('doc_values', true);
-    this.searchable = indexed || this.hasColumn;
+    this.searchable = this.indexed || this.hasColumn;
     this.nameTerm = Buffer.from(parameters.name);
   }
 

@@ -1,9 +1,14 @@
 import { WINDOW_DOCS } from '../../kernels/window.js';
 import type { ColumnWriter } from '../../segment/columns/column-writer.js';
 import type { RowsWriter } from '../../segment/rows/rows-writer.js';
+import { GROUP_BLOCKS } from '../../segment/stored/format.js';
+import type { StoredGroup, StoredReader } from '../../segment/stored/stored-reader.js';
 import type { StoredWriter } from '../../segment/stored/stored-writer.js';
 import type { MergeSource } from '../merge-source.js';
 import type { Copier, OrdinalMaps } from './copier.js';
+
+/** Smaller groups are joined, or their dictionaries would pile up. */
+const KEPT_GROUP_BLOCKS_MIN = GROUP_BLOCKS / 2;
 
 /** Streams one source after another, for a merge in which documents keep their order. */
 export function inOrder(sources: readonly MergeSource[]): Copier {
@@ -15,20 +20,29 @@ export function inOrder(sources: readonly MergeSource[]): Copier {
   };
 }
 
+/** A group with a deleted document is packed anew, since its dictionary may hold that document's text. */
 function copyRecords({ segment, hasDeletions, docMap }: MergeSource, out: StoredWriter): void {
   const stored = segment.stored();
-  for (let block = 0; block < stored.blockCount; block++) {
-    const first = stored.firstDocOf(block);
-    const count = stored.firstDocOf(block + 1) - first;
-    // A segment's last block is seldom full. Left as they are, such blocks would pile up.
-    const isLast = block === stored.blockCount - 1;
-    if (!isLast && !(hasDeletions && docMap.subarray(first, first + count).includes(-1))) {
-      out.addBlock(stored.compressed(block), count);
-      continue;
+  for (const group of stored.groups) {
+    const isWhole =
+      !hasDeletions || !docMap.subarray(stored.firstDocOf(group.from), stored.firstDocOf(group.to)).includes(-1);
+    if (isWhole && group.to - group.from >= KEPT_GROUP_BLOCKS_MIN) {
+      out.addGroup(stored.file.read(group.dictionary), packedBlocks(stored, group));
+    } else {
+      for (const block of stored.blocksOf(group)) copyLiveRecords(stored, block, docMap, out);
     }
-    const { bytes, ends } = stored.records(block, count);
-    for (let i = 0; i < count; i++) if (docMap[first + i] >= 0) out.add(bytes, ends[i], ends[i + 1]);
   }
+}
+
+function* packedBlocks(stored: StoredReader, group: StoredGroup): Generator<[Uint8Array, number]> {
+  for (const block of stored.blocksOf(group)) yield [stored.compressed(block), stored.docsIn(block)];
+}
+
+function copyLiveRecords(stored: StoredReader, block: number, docMap: Int32Array, out: StoredWriter): void {
+  const first = stored.firstDocOf(block);
+  const count = stored.docsIn(block);
+  const { bytes, ends } = stored.records(block, count);
+  for (let i = 0; i < count; i++) if (docMap[first + i] >= 0) out.add(bytes, ends[i], ends[i + 1]);
 }
 
 function copyRows({ segment, docMap }: MergeSource, field: string, out: RowsWriter): void {

@@ -71,7 +71,7 @@ class RecordReader {
 
   private load(block: number): void {
     this.firstDoc = this.stored.firstDocOf(block);
-    const { bytes, ends } = this.stored.records(block, this.stored.firstDocOf(block + 1) - this.firstDoc);
+    const { bytes, ends } = this.stored.records(block, this.stored.docsIn(block));
     this.bytes = new Uint8Array(bytes);
     this.ends = ends;
   }

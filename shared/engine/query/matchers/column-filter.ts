@@ -22,20 +22,22 @@ export class ColumnFilter implements Filter {
     private readonly min: number,
     private readonly max: number,
     private readonly test?: ValueTest,
+    /** It is asked about no other windows. */
+    private readonly windows = { from: 0, to: column.windowCount },
   ) {
     this.cursor = column.cursor(column.file.workspace.values);
-    for (let window = 0; window < column.windowCount; window++) {
+    for (let window = windows.from; window < windows.to; window++) {
       if (!this.overlaps(window)) continue;
       this.countMax += Math.min(WINDOW_DOCS, column.valueCountIn(window));
       if (this.takesAll(window)) this.countMin += column.valueCountIn(window);
     }
     // Decoding a window costs the same however few hits are left, so postings go first.
-    this.cost = column.docCount + this.countMax;
+    this.cost = Math.min(column.docCount, (windows.to - windows.from) * WINDOW_DOCS) + this.countMax;
   }
 
   nextWindow(window: number): number {
-    while (window < this.column.windowCount && !this.overlaps(window)) window++;
-    return window < this.column.windowCount ? window : END;
+    while (window < this.windows.to && !this.overlaps(window)) window++;
+    return window < this.windows.to ? window : END;
   }
 
   narrow(window: number, hits: Bits): boolean {

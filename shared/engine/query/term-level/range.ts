@@ -8,6 +8,7 @@ import type { TermCursor } from '../../segment/terms/term-cursor.js';
 import { cached } from '../filter-cache.js';
 import { ColumnFilter, type ValueTest } from '../matchers/column-filter.js';
 import type { Filter } from '../matchers/matcher.js';
+import { numberFilter } from '../matchers/number-filter.js';
 import { fieldQuery, type Scope } from '../parser.js';
 import { constantQuery, NOTHING, type Query } from '../query.js';
 import { multiTermQuery, type TermWalk } from './multi-term.js';
@@ -52,8 +53,7 @@ export function numberRangeQuery(field: FieldType, { min, max }: NumericRange, {
   const describe = (): string => `${field.name}:[${min} TO ${max}]`;
   const filterOf = (segment: Segment): Filter | undefined => {
     const column = segment.column(field.name);
-    if (column === undefined || column.min > Number(max) || column.max < Number(min)) return undefined;
-    return new ColumnFilter(column, Number(min), Number(max), needsExactValues ? test : undefined);
+    return column && numberFilter(column, [[Number(min), Number(max)]], needsExactValues ? test : undefined);
   };
   return constantQuery(
     boost,

@@ -4,7 +4,8 @@ import { shardSettings } from '#shared/settings/shard-settings.js';
 import type { FieldType, NumberCodec, TermCodec } from '../../mapping/field-type.js';
 import { INDEX } from '../../segment/metadata-fields.js';
 import { booleanQuery } from '../compound/bool.js';
-import { ColumnFilter, type ValueTest } from '../matchers/column-filter.js';
+import type { ValueTest } from '../matchers/column-filter.js';
+import { numberFilter, type Span } from '../matchers/number-filter.js';
 import { objectQuery, type Scope } from '../parser.js';
 import { constantQuery, NOTHING, type Query } from '../query.js';
 import { termSetQuery } from './multi-term.js';
@@ -64,12 +65,12 @@ function numberQueries(field: FieldType, codec: NumberCodec, values: readonly Js
     codec.range({ lower, upper: lower, includeLower: true, includeUpper: true }, options),
   );
   const wanted = new Set(ranges.filter(({ min, max }) => min === max).map(({ min }) => min));
-  const rounded = Float64Array.from(wanted, Number).sort();
+  const spans = Array.from(Float64Array.from(wanted, Number).sort(), (value): Span => [value, value]);
   const test: ValueTest = (cursor, index) =>
     wanted.has(codec.kind === 'real' ? cursor.values[index] : cursor.exact(index));
   const single = constantQuery(1, (segment) => {
     const column = wanted.size === 0 ? undefined : segment.column(field.name);
-    return column && new ColumnFilter(column, rounded[0], rounded[rounded.length - 1], test);
+    return column && numberFilter(column, spans, test);
   });
   return [single, ...ranges.filter(({ min, max }) => min < max).map((range) => numberRangeQuery(field, range, scope))];
 }

@@ -4,6 +4,7 @@ import { WINDOW_DOCS, WINDOW_SHIFT, windowsFor } from '../../kernels/window.js';
 import type { FileWriter } from '../file/file-writer.js';
 import type { Extent } from '../file/pages.js';
 import * as format from './format.js';
+import type { ValueIndexWriter } from './value-index-writer.js';
 
 const STEPS_MAX = 2 ** 31 - 1;
 
@@ -19,6 +20,7 @@ export class ColumnWriter {
   constructor(
     private readonly out: FileWriter,
     private readonly segmentDocs: number,
+    private readonly index?: ValueIndexWriter,
   ) {
     this.table = new Float64Array(windowsFor(segmentDocs) * format.ENTRY_SLOTS);
   }
@@ -48,6 +50,7 @@ export class ColumnWriter {
       this.out.array(Int16Array.from(residuals));
     }
     this.out.drain();
+    this.index?.addWindow(this.counts, this.values.view(), entry[format.MIN], entry[format.MAX]);
     this.counts.fill(0);
     this.values.length = this.residuals.length = 0;
     this.window++;

@@ -1,10 +1,19 @@
+import { once } from '#shared/runtime/once.js';
 import { packedBytes } from '../../encoding/byte-writer.js';
 import type { Pointer } from '../../kernels/kernels.js';
 import { WINDOW_DOCS, WINDOW_SHIFT, windowsFor } from '../../kernels/window.js';
 import type { ColumnInfo } from '../directory.js';
 import type { PagedFile } from '../file/paged-file.js';
+import { FieldTerms } from '../terms/field-terms.js';
 import { ColumnCursor } from './column-cursor.js';
 import * as format from './format.js';
+
+/** The windows `[from, to)`, and their values as terms, if they have been written so. See ./value-index-writer.ts. */
+export interface ValueRun {
+  readonly from: number;
+  readonly to: number;
+  readonly terms?: () => FieldTerms;
+}
 
 /** One field's column in one segment. It knows each window's bounds without reading it. Deleted documents count. */
 export class Column {
@@ -12,6 +21,8 @@ export class Column {
   /** Infinity and -Infinity if there is no value, here and for a window. */
   readonly min: number = Infinity;
   readonly max: number = -Infinity;
+  /** Empty unless some run has terms. */
+  readonly valueRuns: readonly ValueRun[];
   private readonly table: Float64Array;
 
   constructor(
@@ -21,6 +32,12 @@ export class Column {
   ) {
     this.table = new Float64Array(file.read(info.table).buffer);
     this.windowCount = windowsFor(docCount);
+    const runs = info.valueRuns?.some(({ terms }) => terms) ? info.valueRuns : [];
+    this.valueRuns = runs.map(({ from, to, terms }) => ({
+      from,
+      to,
+      terms: terms && once(() => new FieldTerms(file, terms)),
+    }));
     for (let window = 0; window < this.windowCount; window++) {
       this.min = Math.min(this.min, this.minIn(window));
       this.max = Math.max(this.max, this.maxIn(window));

@@ -1,7 +1,6 @@
 import { ByteReader, compareBytes } from '../../encoding/byte-reader.js';
 import type { TermsInfo } from '../directory.js';
 import type { PagedFile } from '../file/paged-file.js';
-import { isInline } from '../postings/format.js';
 import type { TermEntry } from '../postings/postings-cursor.js';
 import type { TermIndex } from './term-index.js';
 import { TERMS_PER_BLOCK } from './terms-writer.js';
@@ -18,6 +17,7 @@ export class TermCursor implements TermEntry {
   /** Where the next entry starts within its block. A view does not outlast other reads, so it is taken anew. */
   private entryStart = 0;
   private previousOffset = 0;
+  private previousDoc = 0;
   private readonly reader: ByteReader;
 
   constructor(
@@ -87,7 +87,7 @@ export class TermCursor implements TermEntry {
 
   private rewindTo(block: number): void {
     this.rank = block * TERMS_PER_BLOCK - 1;
-    this.entryStart = this.previousOffset = 0;
+    this.entryStart = this.previousOffset = this.previousDoc = 0;
   }
 
   private viewBlock(block: number): number {
@@ -104,9 +104,14 @@ export class TermCursor implements TermEntry {
     if (length > this.bytes.length) this.grow();
     const { bytes } = this;
     for (let i = shared; i < length; i++) bytes[i] = reader.u8();
-    this.docFrequency = reader.varint();
-    const pointer = reader.varint();
-    this.pointer = isInline(this.info.shape, this.docFrequency) ? pointer : (this.previousOffset += pointer);
+    const code = reader.varint();
+    if ((code & 1) === 0) {
+      this.docFrequency = code / 2;
+      this.pointer = this.previousOffset += reader.varint();
+    } else {
+      this.docFrequency = 1;
+      this.pointer = this.previousDoc += (code & 2) === 0 ? (code - 1) / 4 : -(code + 1) / 4;
+    }
     this.rank++;
     return shared;
   }

@@ -1,11 +1,12 @@
 /**
  * A field's dictionary: its terms in byte order, in blocks of 32, so a term's rank gives its block.
  *
- *   entry = shared prefix length | suffix length | suffix | document frequency | pointer     (numbers are varints)
- *   index = block offsets: f64[] | block lengths: u32[] | key ends: u32[] | keys, each a block's first term
+ *   entry    = shared prefix length | suffix length | suffix | postings or inline             (numbers are varints)
+ *   postings = twice the document frequency | their offset, less the last such offset in the block
+ *   inline   = 1 + twice the zigzag of: the term's one document, less the last such document in the block
+ *   index    = block offsets: f64[] | block lengths: u32[] | key ends: u32[] | keys, each a block's first term
  *
- * The pointer is the document of an inline term, else the postings' offset less the last such offset in the block.
- * Example: after "star" at offset 100, "start" in 2 documents at offset 109 is `04 01 74 02 09`.
+ * Example: after "star" at offset 100, "start" in 2 documents at offset 109 is `04 01 74 04 09`.
  */
 import { ByteWriter } from '../../encoding/byte-writer.js';
 import { DoubleList, IntList } from '../../encoding/lists.js';
@@ -28,6 +29,7 @@ export class TermsWriter {
   private readonly previous = new Uint8Array(TERM_BYTES_MAX);
   private previousLength = 0;
   private previousOffset = 0;
+  private previousDoc = 0;
 
   private readonly run = new ByteWriter();
   private runFirstBlock = 0;
@@ -65,10 +67,12 @@ export class TermsWriter {
     run.varint(shared);
     run.varint(length - shared);
     run.range(bytes, start + shared, end);
-    run.varint(docFrequency);
     if (isInline(this.shape, docFrequency)) {
-      run.varint(pointer);
+      const step = pointer - this.previousDoc;
+      run.varint(step < 0 ? -4 * step - 1 : 4 * step + 1);
+      this.previousDoc = pointer;
     } else {
+      run.varint(2 * docFrequency);
       run.varint(pointer - this.previousOffset);
       this.previousOffset = pointer;
     }
@@ -96,7 +100,7 @@ export class TermsWriter {
     this.blockOffsets.push(this.run.length);
     this.keys.range(bytes, start, end);
     this.keyEnds.push(this.keys.length);
-    this.previousLength = this.previousOffset = 0;
+    this.previousLength = this.previousOffset = this.previousDoc = 0;
   }
 
   private endBlock(): void {
