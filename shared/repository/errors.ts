@@ -4,6 +4,12 @@ export function repositoryError(repository: string, problem: string, status = 50
   return new PleiadError(status, 'repository_exception', `[${repository}] ${problem}`);
 }
 
+export function rivalWriter(repository: string): PleiadError {
+  const problem =
+    'is being changed by another cluster, or under another name: register it as [readonly] in all but one';
+  return repositoryError(repository, problem);
+}
+
 export function repositoryMissing(repository: string): PleiadError {
   return new PleiadError(404, 'repository_missing_exception', `[${repository}] missing`);
 }

@@ -2,6 +2,8 @@ import { mkdir, mkdtemp, readdir, readFile, rm, symlink, writeFile } from 'node:
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { FORMAT_VERSION } from '#shared/repository/repository.js';
+import { seal } from '#shared/runtime/sealed-file.js';
 import { eventually } from '../harness/eventually.js';
 import { startNodeProcess } from '../harness/node-process.js';
 import { documentsOf, loadDocuments } from '../harness/snapshots.js';
@@ -145,6 +147,17 @@ describe('snapshots', () => {
     expect([await namesIn('slow/_all'), await blobsIn('slow')]).toEqual([[], []]);
   });
 
+  it('fail, rather than claim success, if another cluster cleans the repository meanwhile', async () => {
+    await register('rivals', { chunk_size: '64kb', max_snapshot_bytes_per_sec: '256kb' });
+    await register('rivals', {}, other.http);
+    const waiting = http.request('PUT', `/_snapshot/rivals/s${WAIT}`, { indices: 'base' });
+    await eventually(async () => expect(await blobsIn('rivals')).not.toEqual([]));
+    node.freeze();
+    await other.http.ok('POST', '/_snapshot/rivals/_cleanup').finally(() => node.thaw());
+    await refused(waiting, 'repository_exception', 'another cluster');
+    expect(await namesIn('rivals/_all')).toEqual([]);
+  });
+
   it('check their names, and take date math', async () => {
     await register('names');
     const { snapshot } = await take(`names/${encodeURIComponent('<daily-{now/d}>')}`, { indices: '-*' });
@@ -165,6 +178,7 @@ describe('a restore', () => {
     await loadDocuments(http, 'shop', 0, 10);
     await http.ok('PUT', '/_scripts/kept', { script: { lang: 'painless', source: '1' } });
     await http.ok('PUT', '/_ingest/pipeline/kept', { processors: [] });
+    await http.ok('PUT', '/_ilm/policy/kept', { policy: { phases: { delete: { actions: { delete: {} } } } } });
     await http.ok('PUT', '/_cluster/settings', { persistent: { 'cluster.max_shards_per_node': 900 } });
     await http.ok('PUT', '/_index_template/events', { index_patterns: ['events*'], data_stream: {} });
     await http.ok('POST', '/events/_doc', { '@timestamp': 1, n: 1 });
@@ -178,7 +192,8 @@ describe('a restore', () => {
     expect(await documentsOf(other.http, 'store')).toEqual(await documentsOf(http, 'shop'));
     await other.http.ok('POST', '/events/_doc', { '@timestamp': 2, n: 2 });
     expect(await documentsOf(other.http, 'events')).toHaveLength(2);
-    for (const path of ['/_scripts/kept', '/_ingest/pipeline/kept', '/_index_template/events', '/_cluster/settings']) {
+    const kept = ['/_scripts/kept', '/_ingest/pipeline/kept', '/_ilm/policy/kept'];
+    for (const path of [...kept, '/_index_template/events', '/_cluster/settings']) {
       expect(await other.http.ok('GET', path)).toEqual(await http.ok('GET', path));
     }
     await refused(other.http.request('DELETE', '/_snapshot/theirs/s'), 'repository_exception', 'readonly');
@@ -190,6 +205,9 @@ describe('a restore', () => {
     await restore('full/s', { ...renaming, include_aliases: false, index_settings: { refresh_interval: '7s' } });
     const { aliases, settings } = (await http.ok('GET', '/old-shop'))['old-shop'];
     expect([aliases, settings.index.refresh_interval]).toEqual([{}, '7s']);
+    const [{ source }] = (await http.ok('GET', '/old-shop/_recovery'))['old-shop'].shards;
+    expect(source).toEqual({ repository: 'full', snapshot: 's', index: 'shop' });
+    expect(await http.ok('GET', '/_cat/recovery/old-shop?h=repository,snapshot')).toBe('full s\n');
     const [stream] = (await http.ok('GET', '/_data_stream/old-events')).data_streams;
     expect(stream.indices[0].index_name).toMatch(/^\.ds-old-events-/);
 
@@ -208,6 +226,12 @@ describe('a restore', () => {
     expect((await take('full/closed', { indices: 'shop' })).state).toBe('SUCCESS');
     await restore('full/s', { indices: 'shop' });
     expect(await documentsOf(http, 'store')).toHaveLength(10);
+  });
+
+  it('refuses a repository of a newer format', async () => {
+    await register('newer');
+    await writeFile(pathIn('newer', 'root-1'), seal({ magic: 'PLRR', version: FORMAT_VERSION + 1 }, Buffer.alloc(0)));
+    expect((await restore('newer/s')).body.error.reason).toMatch(/\[root-1\].*version/);
   });
 
   it('keeps its snapshot from being deleted', async () => {

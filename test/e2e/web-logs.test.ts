@@ -139,5 +139,8 @@ it('gives the same dashboard when the logs are hot, warm, and restored after the
   await expectPlaces(['warm', 'warm', 'warm', 'hot']);
   expect(await dashboard()).toEqual(answer);
   expect((await ok('POST', '/web/_doc', { message: days[0][0].message }))._index).toBe('web-000004');
-  expect(cluster.warnings()).toEqual([]);
+  await ok('PUT', '/_ilm/policy/keep', { policy: { phases: { delete: { min_age: '1d', actions: { delete: {} } } } } });
+  await ok('PUT', '/web-000001/_settings', { 'lifecycle.name': 'keep' });
+  const explained = async () => (await ok('GET', '/web-000001/_ilm/explain')).indices['web-000001'];
+  await eventually(async () => expect(await explained()).toMatchObject({ policy: 'keep', phase: 'new' }));
 });

@@ -14,6 +14,7 @@ export const fromSnapshot: ShardOrigin = async (start) => {
   const { shard, index, recovery } = start;
   const origin = index.origin?.snapshot;
   assert(origin !== undefined, 'the index was not restored');
+  recovery.snapshotSource = { repository: origin.repository, snapshot: origin.snapshot, index: origin.index };
   const repository = await shard.repositories.open(repositoryNamed(shard.view.state, origin.repository));
   const commitBytes = await repository.readBlob(origin.commits[shard.id.shard]);
   const commit = await repository.decodeCommit(commitBytes, origin.commits[shard.id.shard]);

@@ -11,6 +11,7 @@ import {
   layoutSettings,
   replicaSettings,
 } from '#shared/settings/index-settings.js';
+import { lifecycleSettings } from '#shared/settings/lifecycle-settings.js';
 import { Settings } from '#shared/settings/setting.js';
 import { wildcardMatcher } from '#shared/text/wildcard.js';
 import { groupFromOrigin, newGroup } from '../allocation/transitions.js';
@@ -44,7 +45,9 @@ export function restoredIndex(
     return origin.commits[shard] === '' ? empty : groupFromOrigin(empty, RecoverySource.SNAPSHOT, primaryTerm);
   });
   const fresh = { name, uuid, settings: settings.encode(), shards, aliases: new Map(), closed: false };
-  return { ...stored, ...fresh, origin: { resize: undefined, snapshot: origin } };
+  // An index that is restored without its policy starts the next one afresh.
+  const lifecycle = settings.get(lifecycleSettings.policy) === '' ? undefined : stored.lifecycle;
+  return { ...stored, ...fresh, lifecycle, origin: { resize: undefined, snapshot: origin } };
 }
 
 function restoredSettings(stored: IndexState, request: RestoreSnapshotRequest, uuid: string): Settings {

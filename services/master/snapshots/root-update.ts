@@ -1,5 +1,5 @@
 import type { RepositoryRoot } from '#proto/internal/repository.js';
-import { repositoryError } from '#shared/repository/errors.js';
+import { rivalWriter } from '#shared/repository/errors.js';
 import type { JobRun } from './context.js';
 
 const ATTEMPTS_MAX = 3;
@@ -19,8 +19,5 @@ export async function updateRoot(
     await run.update((job) => ({ ...job, confirmations: job.confirmations + 1 }));
     if (await repository.writeRoot(next)) return next;
   }
-  throw repositoryError(
-    repository.name,
-    'is being changed by another cluster: register it as [readonly] in all but one',
-  );
+  throw rivalWriter(repository.name);
 }

@@ -1,10 +1,11 @@
 // The jobs that make a snapshot. Its blobs are durable before its manifest, and that before the root that names it.
 import assert from 'node:assert';
+import type { RepositoryRoot } from '#proto/internal/repository.js';
 import type { ShardSnapshot, SnapshotJob, SnapshotJob_Take } from '#proto/internal/snapshot_jobs.js';
 import { ClusterState, type ShardId } from '#proto/internal/state.js';
 import { type SnapshotInfo, SnapshotState } from '#proto/v1/snapshots.js';
 import { indexNotFound } from '#shared/errors/common.js';
-import { snapshotError } from '#shared/repository/errors.js';
+import { rivalWriter, snapshotError } from '#shared/repository/errors.js';
 import type { OpenRepository } from '#shared/repository/repository.js';
 import { boundedMap } from '#shared/runtime/bounded-map.js';
 import type { JobRun } from './context.js';
@@ -16,7 +17,7 @@ const CONCURRENT_SHARDS_MAX = 256;
 const CONCURRENT_READS_MAX = 8;
 
 export async function takeSnapshot(run: JobRun): Promise<void> {
-  if (await isPublished(run)) return;
+  if (!(await begin(run))) return;
   const errors: unknown[] = [];
   // Even an aborted run waits for each shard, so that the purge that follows finds all that they wrote.
   await boundedMap(pendingShards(takeOf(run.current().job)), CONCURRENT_SHARDS_MAX, (shard) =>
@@ -38,7 +39,7 @@ export async function takeSnapshot(run: JobRun): Promise<void> {
 
 /** A clone is only a new manifest. */
 export async function cloneSnapshot(run: JobRun, sourceUuid: string): Promise<void> {
-  if (await isPublished(run)) return;
+  if (!(await begin(run))) return;
   const snapshot = snapshotOf(run.current().job);
   if (!(await run.repository.readRoot()).snapshots.some(({ uuid }) => uuid === sourceUuid)) {
     throw snapshotError(snapshot.repository, snapshot.name, 'the source of the clone was deleted');
@@ -57,10 +58,16 @@ export function pendingShards({ indices, shards }: SnapshotJob_Take): ShardId[] 
     .filter(({ index, shard }) => !recorded.has(`${index}/${shard}`));
 }
 
-/** An earlier leader may have got that far. */
-async function isPublished(run: JobRun): Promise<boolean> {
-  const { snapshots } = await run.repository.readRoot();
-  return snapshots.some(({ uuid }) => uuid === run.current().job.id);
+/** Notes which root the snapshot builds on. Resolves to false if an earlier leader has published it already. */
+async function begin(run: JobRun): Promise<boolean> {
+  const root = await run.repository.readRoot();
+  if (isIn(root, run.current().job.id)) return false;
+  await run.update((job) => ({ ...job, baseGeneration: job.baseGeneration ?? root.generation }));
+  return true;
+}
+
+function isIn({ snapshots }: RepositoryRoot, snapshotUuid: string): boolean {
+  return snapshots.some(({ uuid }) => uuid === snapshotUuid);
 }
 
 async function takeAndRecord(run: JobRun, shard: ShardId): Promise<void> {
@@ -99,11 +106,17 @@ async function publish(
     failures,
   };
   await run.repository.writeManifest(snapshot.uuid, { state, shards });
-  await updateRoot(run, (root) => ({
-    ...root,
-    snapshots: [...root.snapshots.filter(({ uuid }) => uuid !== snapshot.uuid), snapshot],
-    blobs: [...new Set([...root.blobs, ...shards.flatMap(({ blobs }) => blobs)])],
-  }));
+  await updateRoot(run, (root) => {
+    // Whoever else has written a root may have taken this snapshot's blobs for leftovers, and removed them.
+    if (root.generation !== run.current().job.baseGeneration && !isIn(root, snapshot.uuid)) {
+      throw rivalWriter(snapshot.repository);
+    }
+    return {
+      ...root,
+      snapshots: [...root.snapshots.filter(({ uuid }) => uuid !== snapshot.uuid), snapshot],
+      blobs: [...new Set([...root.blobs, ...shards.flatMap(({ blobs }) => blobs)])],
+    };
+  });
 }
 
 function takeOf({ take }: SnapshotJob): SnapshotJob_Take {

@@ -41,7 +41,7 @@ function renderRecovery({ shard, primary, nodeId, recovery }: Recovery, state: C
     start_time_in_millis: recovery.startTimeMs,
     stop_time_in_millis: recovery.stopTimeMs,
     total_time_in_millis: durationMsOf(recovery),
-    source: renderEnd(recovery.sourceNodeId, state),
+    source: recovery.snapshotSource ?? renderEnd(recovery.sourceNodeId, state),
     target: renderEnd(nodeId, state),
     index: renderCopying(recovery),
     translog: renderReplay(recovery),
