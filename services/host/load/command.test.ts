@@ -134,6 +134,15 @@ describe('through a proxy with TLS', () => {
     expect(JSON.stringify([untrusting, refused])).not.toContain('s3cret');
   });
 
+  it('sends no row to a port that wanted TLS', async () => {
+    const { code, out, err } = await load('a.ndjson', numbered(1), [
+      '--url',
+      environment.PLEIAD_URL.replace('s:', ':'),
+    ]);
+    expect([code, out]).toEqual([1, `Loaded 0 rows into [${index}].\n`]);
+    expect(err).toContain('its URL begins with https://');
+  });
+
   it('sends again just what was turned away', async () => {
     onBulk = async (body, count) => {
       if (count === 1) return { status: 429, body: BUSY };

@@ -32,11 +32,11 @@ async function load(options: LoadOptions, signal: AbortSignal): Promise<number> 
   const note: Note = (message) => display.say(message);
   const writer = new BatchWriter(client, options, signal);
   const loader = new Loader(writer, note, signal);
-  const rows = readRows(input.text(options.encoding), options, () => readFieldTypes(client, writer, note), note);
 
   display.start(input.sizeBytes, () => ({ readBytes: input.readBytes, rows: loader.passed }));
   try {
-    await loader.load(rows, options.skip);
+    const fields = await readFieldTypes(client, writer);
+    await loader.load(readRows(input.text(options.encoding), options, fields, note), options.skip);
     if (loader.passed === 0) throw new LoadError('the file has no rows');
     if (loader.passed < options.skip) throw new LoadError(`the file has only ${loader.passed} rows to skip`);
   } catch (error) {
@@ -61,13 +61,14 @@ function interruption(): AbortSignal {
   return controller.signal;
 }
 
-async function readFieldTypes(client: IndexClient, writer: BatchWriter, note: Note): Promise<FieldTypes> {
+/** Asked whatever the format, so that a wrong address or password shows before any row could be in doubt. */
+async function readFieldTypes(client: IndexClient, writer: BatchWriter): Promise<FieldTypes> {
   let reply = await client.mappings();
   for (let retry = 0; reply.status === 429 && (await writer.mayRetry(retry)); retry++) reply = await client.mappings();
   if (reply.status === 200) return fieldTypesOf(reply.body ?? {});
-  if (reply.status === 403) note("the index's mapping may not be read, so the rows alone decide the columns' types");
-  else if (reply.status !== 404) throw new LoadError(describeReply(reply));
-  return new Map();
+  // One who may write need not be allowed to see the mapping.
+  if (reply.status === 404 || reply.status === 403) return new Map();
+  throw new LoadError(describeReply(reply));
 }
 
 /** The documents are safe whether or not this succeeds, and one who may write need not be allowed to refresh. */

@@ -20,9 +20,9 @@ async function read(name, content, flags = [], fields = {}) {
   const input = await Input.open(path, new AbortController().signal);
   const notes = [];
   const rows = [];
-  const readFields = async () => new Map(Object.entries(fields));
+  const fieldTypes = new Map(Object.entries(fields));
   try {
-    for await (const row of readRows(input.text(options.encoding), options, readFields, (note) => notes.push(note)))
+    for await (const row of readRows(input.text(options.encoding), options, fieldTypes, (note) => notes.push(note)))
       rows.push(row);
   } finally {
     input.close();

@@ -16,7 +16,7 @@ const OBJECT_ON_ONE_LINE = /^\s*\{.*[^\s,[{] *(?:\n|$)/;
 export async function* readRows(
   text: AsyncIterable<string>,
   options: LoadOptions,
-  readFieldTypes: () => Promise<FieldTypes>,
+  fields: FieldTypes,
   note: Note,
 ): AsyncGenerator<Row> {
   const extension = extname(options.path.toLowerCase().replace(/\.gz$/, ''));
@@ -27,7 +27,7 @@ export async function* readRows(
   const head = peeked.head.join('');
   const format = options.format ?? formatOf(extension, head);
   if (format === 'csv' || format === 'tsv') {
-    return yield* readTable(head, peeked.all, options, await readFieldTypes(), note);
+    return yield* readTable(head, peeked.all, options, fields, note);
   }
   if (options.tableFlags.length > 0) {
     throw new LoadError(`--${options.tableFlags[0]} is for CSV and TSV, and the file is read as ${format}`);

@@ -39,6 +39,8 @@ interface Mapping {
 export class NoAnswer extends LoadError {}
 
 export class IndexClient {
+  private hasAnswered = false;
+
   static async create(connection: Connection, index: string): Promise<IndexClient> {
     const ca = connection.caPath === undefined ? undefined : await readAuthority(connection.caPath);
     return new IndexClient(connection, index, ca);
@@ -77,13 +79,8 @@ export class IndexClient {
     return new Promise((resolve, reject) => {
       let isOpen = false;
       const fail = (error: NodeJS.ErrnoException): void => {
-        const cause = error.message.trim() || error.code;
-        const advice = UNTRUSTED.test(error.code ?? '') ? '. Give its certificate authority with --ca' : '';
-        reject(
-          isOpen
-            ? new NoAnswer(`no answer from ${url.origin}: ${cause}`)
-            : new LoadError(`cannot reach ${url.origin}: ${cause}${advice}`),
-        );
+        const problem = `${url.origin}: ${error.message.trim() || error.code}${this.adviceOn(error)}`;
+        reject(isOpen ? new NoAnswer(`no answer from ${problem}`) : new LoadError(`cannot reach ${problem}`));
       };
       const request = (isSecure ? httpsRequest : httpRequest)(url, options);
       request.on('socket', (socket) => socket.once(isSecure ? 'secureConnect' : 'connect', () => (isOpen = true)));
@@ -95,11 +92,18 @@ export class IndexClient {
             .then(resolve, fail)
             .finally(() => request.destroy()),
       );
+      request.once('response', () => (this.hasAnswered = true));
       request.on('error', fail);
       // Without it a node that refuses early closes the connection, and the write fails before its reply is read.
       request.setHeader('connection', 'keep-alive');
       request.end(body);
     });
+  }
+
+  private adviceOn({ code = '' }: NodeJS.ErrnoException): string {
+    if (UNTRUSTED.test(code)) return '. Give its certificate authority with --ca';
+    const mayNeedTls = code === 'ECONNRESET' && !this.hasAnswered && this.connection.url.protocol === 'http:';
+    return mayNeedTls ? '. If it has TLS, its URL begins with https://' : '';
   }
 }
 
