@@ -1,5 +1,13 @@
 import type { Hit } from '#proto/v1/search.js';
-import { tooLarge } from '../errors/common.js';
+import { illegalArgument, tooLarge } from '../errors/common.js';
+
+/** Each takes memory on its way, even if it is not found. */
+const NAMED_DOCUMENTS_MAX = 65_536;
+
+export function checkDocumentCount(count: number): void {
+  if (count <= NAMED_DOCUMENTS_MAX) return;
+  throw illegalArgument(`a request gets at most [${NAMED_DOCUMENTS_MAX}] documents, but this one names [${count}]`);
+}
 
 /** Counts the documents that are gathered for one reply, since a short request can ask for any amount of them. */
 export class ReplyBudget {

@@ -12,6 +12,8 @@ export interface DateMathContext {
   readonly roundUp: boolean;
 }
 
+const STEPS_LENGTH_MAX = 1000;
+
 const UNITS: Readonly<Record<string, CalendarUnit | undefined>> = {
   y: 'year',
   M: 'month',
@@ -40,6 +42,7 @@ function parseAnchor(text: string, { format, zone, roundUp }: DateMathContext): 
 }
 
 function applySteps(anchorMs: number, math: string, { zone, roundUp }: DateMathContext): number {
+  if (math.length > STEPS_LENGTH_MAX) throw parseError(`date math is longer than [${STEPS_LENGTH_MAX}] characters`);
   const checked = (timeMs: number): number => {
     if (Math.abs(timeMs) <= TIME_MS_MAX) return timeMs;
     throw parseError(`date math [${math}] is out of range`);

@@ -34,10 +34,13 @@ export class Fuzzer {
     return fuzzer;
   }
 
+  mutatorOf(number: number): Mutator {
+    return new Mutator(new Random(number), this.dictionary, this.fields);
+  }
+
   async run(number: number): Promise<Outcome> {
-    const random = new Random(number);
-    const target = random.weighted(TARGETS);
-    const mutator = new Mutator(random, this.dictionary, this.fields);
+    const mutator = this.mutatorOf(number);
+    const target = mutator.random.weighted(TARGETS);
     const statuses: number[] = [];
     let fault: string | undefined;
     this.node.output = '';

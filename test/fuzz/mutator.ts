@@ -35,7 +35,9 @@ export class Mutator {
     const root = { value: copyOf(sample) };
     for (let edits = this.random.pick([1, 1, 1, 2, 3]); edits > 0; edits--) {
       const places = placesIn(root, []);
-      if (places.length > 0) this.edit(this.random.pick(places), places);
+      const scalars = places.filter(({ value }) => typeof value !== 'object');
+      if (scalars.length > 0 && this.random.fraction() < 0.5) this.editScalar(this.random.pick(scalars));
+      else if (places.length > 0) this.edit(this.random.pick(places), places);
     }
     return root.value ?? null;
   }
@@ -55,6 +57,7 @@ export class Mutator {
         () => piece + random.pick(random.pick([PUNCTUATION, TEXTS])),
         () => (/^\d/.test(piece) ? random.pick(NUMBERS) : this.dictionary.near(random, [piece])),
         () => random.pick(pieces),
+        () => piece.replace(/\d/g, () => String(random.between(0, 10))),
         () => run.repeat(random.pick(REPEATS)).slice(0, REPEATED_CHARS_MAX),
       );
     }
@@ -74,15 +77,20 @@ export class Mutator {
     return this.random.pick(makers)();
   }
 
+  /** Keeps the value's kind, which takes a request furthest. */
+  private editScalar(place: Place): void {
+    const { value } = place;
+    if (typeof value !== 'string') place.set(typeof value === 'boolean' ? !value : this.number());
+    else if (this.fields.includes(value)) place.set(this.random.pick(this.fields));
+    else place.set(this.text(value));
+  }
+
   private edit(place: Place, places: readonly Place[]): void {
     const { random } = this;
     const { value } = place;
     if (isObject(value) && random.fraction() < 0.7) return this.editMembers(value, place.path);
-    const similar = (): Json => (typeof value === 'string' ? this.text(value) : this.number());
     place.set(
       this.oneOf<Json | undefined>(
-        similar,
-        similar,
         () => this.value(place.path),
         () => this.value(place.path),
         () => undefined,

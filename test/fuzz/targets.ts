@@ -84,7 +84,8 @@ function date({ mutator }: Materials): FuzzRequest[] {
   const { random } = mutator;
   const parts = { ...random.pick(samples.dates), zone: random.pick(ZONES) };
   const spoilt = random.pick(['format', 'text', 'text', 'zone'] as const);
-  const { format, text, zone } = { ...parts, [spoilt]: mutator.text(parts[spoilt], DATE_TOKENS) };
+  parts[spoilt] = mutator.text(parts[spoilt], DATE_TOKENS);
+  const { format, text, zone } = parts;
   const field = random.pick(['when', 'moment']);
   const common = { field, format, time_zone: zone };
   const histogram = { ...common, calendar_interval: 'month', extended_bounds: { min: text } };

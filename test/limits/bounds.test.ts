@@ -13,7 +13,12 @@ let node, http;
 beforeAll(async () => {
   node = await startNodeProcess({ 'node.memory.size': '400mb', 'network.breaker.inflight_requests.limit': '4mb' });
   http = node.http;
-  await http.ok('POST', '/stars/_bulk?refresh', [{ index: {} }, { n: 0, text: 'a' }, { index: {} }, { n: 1e6 }]);
+  await http.ok('POST', '/stars/_bulk?refresh', [
+    { index: {} },
+    { n: 0, text: 'a', at: '2024-01-01' },
+    { index: {} },
+    { n: 1e6 },
+  ]);
 });
 afterAll(() => node?.dispose());
 
@@ -31,6 +36,10 @@ function beginUpload(declaredBytes, sentBytes) {
   upload.on('error', () => {}).write(Buffer.alloc(sentBytes, ' '));
   return upload;
 }
+
+it('refuses a head of more than 16 KB', async () => {
+  expect((await http.request('GET', `/stars/_search?q=${'a'.repeat(16 << 10)}`)).status).toBe(431);
+});
 
 describe('a body', () => {
   it('that is declared longer than 100 MB is refused before it is sent', async () => {
@@ -67,6 +76,15 @@ describe('beyond its bound', () => {
     ['script nesting', ...search({ query: { script: { script: '('.repeat(5000) } } }), '[200]'],
     ['fields', '/stars/_doc', fields(1001), 'total fields [1000]'],
     ['clauses', ...search({ query: { bool: { should: times(1025, term) } } }), '1024'],
+    [
+      'clauses in all',
+      ...search({
+        query: { bool: { filter: Array(65).fill({ bool: { filter: Array(1024).fill({ match_all: {} }) } }) } },
+      }),
+      '[65536]',
+    ],
+    ['documents', '/stars/_mget', { ids: times(65_537, String) }, '[65536]'],
+    ['date math', ...search({ query: { range: { at: { gt: `now${'+1d'.repeat(334)}` } } } }), '[1000]'],
     ['words', ...search({ query: { match: { text: times(1025, (i) => `w${i}`).join(' ') } } }), '1024'],
     ['terms', ...search({ query: { terms: { n: times(65_537, (i) => i) } } }), '[65536]'],
     ['hits', ...search({ size: 10_001 }), '[10000]'],

@@ -9,6 +9,7 @@ import { illegalArgument, validationFailed } from '#shared/errors/common.js';
 import { toFailure } from '#shared/errors/error.js';
 import type { Call } from '#shared/rpc/service.js';
 import { boundedMap } from '#shared/runtime/bounded-map.js';
+import { checkDocumentCount } from '#shared/runtime/reply-budget.js';
 import type { CoordinatorContext } from '../context.js';
 import { requiresRouting, routingMissing, routingThrough } from '../document-routing.js';
 import { singleIndexOf } from '../names/single-index.js';
@@ -66,6 +67,7 @@ export async function getDocuments(
 
 function validate(items: readonly GetItem[]): void {
   if (items.length === 0) throw validationFailed('no documents to get');
+  checkDocumentCount(items.length);
   items.forEach(({ index, id }, slot) => {
     if (index === '' || id === '')
       throw validationFailed(`${index === '' ? 'index' : 'id'} is missing for doc ${slot}`);

@@ -1,5 +1,5 @@
 import { illegalArgument, parsingError } from '#shared/errors/common.js';
-import { hasType } from '#shared/errors/error.js';
+import { hasType, PleiadError } from '#shared/errors/error.js';
 import { isObject, type Json } from '#shared/json/json.js';
 import { moreLikeThis } from '../term-vectors/more-like-this.js';
 import { knn } from '../vectors/knn-query.js';
@@ -92,18 +92,21 @@ export const queryParsers = new Map<string, QueryParser>([
 ]);
 
 const DEPTH_MAX = 30;
+const QUERIES_MAX = 65_536;
 
 /** No query at all matches everything. */
 export function parseQuery(json: Json | undefined, context: QueryContext): Query {
   try {
-    return json === undefined ? everything(1) : parseAt(0, json, context, 1);
+    return json === undefined ? everything(1) : parseAt(0, json, context, 1, { queries: 0 });
   } catch (error) {
     if (!hasType(error, 'illegal_argument_exception', 'number_format_exception', 'script_exception')) throw error;
     throw context.error(`failed to create query: ${error.message}`, error);
   }
 }
 
-function parseAt(depth: number, json: Json, context: QueryContext, boost: number): Query {
+function parseAt(depth: number, json: Json, context: QueryContext, boost: number, seen: { queries: number }): Query {
+  if (++seen.queries > QUERIES_MAX)
+    throw new PleiadError(400, 'too_many_clauses', `a query holds at most [${QUERIES_MAX}] clauses in all`);
   if (depth > DEPTH_MAX) throw illegalArgument(`queries are nested deeper than [${DEPTH_MAX}]`);
   if (!isObject(json)) throw parsingError('[_na] query malformed, must start with start_object');
   const [type, other] = Object.keys(json);
@@ -111,7 +114,7 @@ function parseAt(depth: number, json: Json, context: QueryContext, boost: number
   const parser = queryParsers.get(type);
   if (parser === undefined) throw parsingError(`unknown query [${type}]`);
   if (other !== undefined) throw parsingError(`[${type}] malformed query, expected [END_OBJECT] but found [${other}]`);
-  const scope: Scope = { context, boost, parse: (inner, its = boost) => parseAt(depth + 1, inner, context, its) };
+  const scope: Scope = { context, boost, parse: (inner, its = boost) => parseAt(depth + 1, inner, context, its, seen) };
   const body = json[type] ?? null;
   return context.shard.profiler?.query(type, () => parser(type, body, scope)) ?? parser(type, body, scope);
 }

@@ -3,6 +3,7 @@ import { parseSourceFilter } from '#shared/engine/search/source-filter.js';
 import type { Json } from '#shared/json/json.js';
 import { ObjectReader } from '#shared/json/object-reader.js';
 import { Splice } from '#shared/json/splice.js';
+import { checkDocumentCount } from '#shared/runtime/reply-budget.js';
 import { warnOfTypes } from '../../dialect/mapping-types.js';
 import { parseInteger } from '../../http/params.js';
 import type { Route } from '../../route.js';
@@ -17,10 +18,10 @@ export const multiGet: Route = {
     const defaults: GetItem = { index: params.string('index') ?? '', id: '', ...readItemOptions(params) };
     const options = readGetOptions(params);
     const body = new ObjectReader('mget', request.json() ?? {});
-    const items = [
-      ...body.list('docs').map((doc) => readDoc(doc, defaults)),
-      ...(body.strings('ids') ?? []).map((id) => ({ ...defaults, id })),
-    ];
+    const docs = body.list('docs');
+    const ids = body.strings('ids') ?? [];
+    checkDocumentCount(docs.length + ids.length);
+    const items = [...docs.map((doc) => readDoc(doc, defaults)), ...ids.map((id) => ({ ...defaults, id }))];
     body.finish();
     if (items.some(({ type }) => type !== undefined)) warnOfTypes(request);
 

@@ -3,6 +3,7 @@ import { illegalArgument, validationFailed } from '#shared/errors/common.js';
 import type { Json, JsonObject } from '#shared/json/json.js';
 import { ObjectReader } from '#shared/json/object-reader.js';
 import { stringify } from '#shared/json/stringify.js';
+import { checkDocumentCount } from '#shared/runtime/reply-budget.js';
 import { renderError } from '../../dialect/failure.js';
 import { checkInt32 } from '../../dialect/int32.js';
 import type { Params, Route } from '../../route.js';
@@ -38,7 +39,9 @@ export const multiTermVectors: Route = {
     const body = new ObjectReader('mtermvectors', restRequest.json() ?? {});
     const shared = { ...readParams(params), ...body.object('parameters') };
     const ids = [...(params.list('ids') ?? []), ...(body.strings('ids') ?? [])];
-    const docs: Json[] = [...body.list('docs'), ...ids.map((id) => ({ _id: id }))];
+    const listed = body.list('docs');
+    checkDocumentCount(listed.length + ids.length);
+    const docs: Json[] = [...listed, ...ids.map((id) => ({ _id: id }))];
     body.finish();
     const items = docs.map((doc) => readItem({ ...shared, ...new ObjectReader('docs', { doc }).object('doc') }));
     const request = getRequest(items, params);

@@ -46,7 +46,7 @@ function checkNested({ path, nested: from }: ObjectNode, { nested: to }: ObjectN
   const check = (name: string, current = false, given = current): void => {
     if (given === current) return;
     throw new PleiadError(
-      500,
+      400,
       'mapper_exception',
       `the [${name}] parameter can't be updated on a nested object mapping`,
     );

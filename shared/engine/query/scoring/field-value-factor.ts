@@ -1,5 +1,4 @@
 import { illegalArgument } from '#shared/errors/common.js';
-import { PleiadError } from '#shared/errors/error.js';
 import { ObjectReader } from '#shared/json/object-reader.js';
 import { DocumentValues } from '../../segment/columns/document-values.js';
 import type { ScoreFunctionParser } from './score-function.js';
@@ -37,11 +36,7 @@ export const fieldValueFactor: ScoreFunctionParser = (type, body, { mapping }) =
     description: `field value function: ${modifier}(doc['${name}'].value${missing === undefined ? '' : `?:${missing}`} * factor=${factor})`,
     forLeaf({ segment }) {
       if (field === undefined && missing === undefined) {
-        throw new PleiadError(
-          500,
-          'exception',
-          `Unable to find a field mapper for field [${name}]. No 'missing' value defined.`,
-        );
+        throw illegalArgument(`Unable to find a field mapper for field [${name}]. No 'missing' value defined.`);
       }
       const values = new DocumentValues(field && segment.column(field.name)?.cursor());
       return (doc) => {

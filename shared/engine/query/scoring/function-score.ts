@@ -1,4 +1,4 @@
-import { PleiadError } from '#shared/errors/error.js';
+import { illegalArgument } from '#shared/errors/common.js';
 import { WINDOW_DOCS } from '../../kernels/window.js';
 import type { Leaf } from '../../segment/leaf.js';
 import type { SearchableShard } from '../context.js';
@@ -77,11 +77,7 @@ class FunctionScoreQuery implements Query {
       score(doc, innerScore) {
         const score = combine(innerScore, Math.min(factors.score(doc, innerScore), factorMax));
         if (score >= 0) return score;
-        throw new PleiadError(
-          500,
-          'exception',
-          `function score query returned an invalid score: ${score} for doc: ${doc}`,
-        );
+        throw illegalArgument(`function score query returned an invalid score: ${score} for doc: ${doc}`);
       },
     };
     return new RescoringMatcher(this.shard.workspace, inner, rescorer, scoreMin);
