@@ -28,6 +28,7 @@ export class S3Store implements BlobStore {
 
   constructor(settings: Settings) {
     this.client = clientOf(settings);
+    this.client.middlewareStack.add((next) => (request) => next(request).catch(clarify), { step: 'initialize' });
     this.bucket = settings.get(s3Settings.bucket);
     const folders = settings.get(s3Settings.basePath).split('/');
     this.prefix = folders.map((folder) => folder && `${folder}/`).join('');
@@ -100,6 +101,16 @@ function clientOf(settings: Settings): S3Client {
     maxAttempts: ATTEMPTS_MAX,
     requestHandler: { connectionTimeout: CONNECT_TIMEOUT_MS, socketTimeout: SILENCE_TIMEOUT_MS },
   });
+}
+
+/** The SDK has no good words for a reply that is not S3's, such as a proxy's, or for a host of several addresses. */
+function clarify(error: unknown): never {
+  if (!(error instanceof Error)) throw error;
+  const status = (error as Partial<S3ServiceException>).$metadata?.httpStatusCode;
+  if (error instanceof AggregateError) error.message = error.errors.join('; ');
+  else if (error instanceof S3ServiceException) error.message = `HTTP ${status}: ${error.message}`;
+  else if (status !== undefined) error.message = `HTTP ${status}: the reply is not that of an S3 server`;
+  throw error;
 }
 
 function unless<Result>(codes: readonly string[], result: Result): (error: unknown) => Result {

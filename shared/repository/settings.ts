@@ -30,7 +30,7 @@ export const fsSettings = { location: textSetting('location', '') };
 
 export const s3Settings = {
   bucket: textSetting('bucket', ''),
-  basePath: textSetting('base_path', ''),
+  basePath: scalarSetting('base_path', '', checkBasePath),
   endpoint: scalarSetting('endpoint', '', checkEndpoint),
   protocol: choiceSetting('protocol', 'https', ['http', 'https']),
   region: textSetting('region', 'us-east-1'),
@@ -83,6 +83,12 @@ function parseChunkBytes(text: string): number {
   if (bytes < 0) return CHUNK_BYTES_MAX;
   if (bytes < PAGE_BYTES) throw illegalArgument(`[chunk_size] must be at least [${PAGE_BYTES >> 10}kb]`);
   return Math.min(bytes - (bytes % PAGE_BYTES), CHUNK_BYTES_MAX);
+}
+
+/** Servers differ on whether dots are a name or a way out. */
+function checkBasePath(text: string): string {
+  if (!text.split('/').some((folder) => folder === '.' || folder === '..')) return text;
+  throw illegalArgument(`[base_path] must have no [.] or [..] in it, but is [${text}]`);
 }
 
 /** The error does not quote it, since it may hold a password. */

@@ -62,6 +62,17 @@ async function expectRestorable(path) {
   await ok('DELETE', '/restored');
 }
 
+it('holds the last write that was acknowledged, though a replica is still to hear that it is safe', async () => {
+  await register('fresh');
+  await ok('PUT', '/busy', { settings: { number_of_shards: 2, number_of_replicas: 1 } });
+  await ok('GET', '/_cluster/health?wait_for_status=green');
+  await loadDocuments(cluster.http, 'busy', 0, 20);
+  await take('fresh/s', 'busy');
+  await restore('fresh/s', 'busy-copy');
+  expect(await documentsOf(cluster.http, 'busy-copy')).toHaveLength(20);
+  await ok('DELETE', '/busy,busy-copy');
+});
+
 it('finishes a snapshot, for a caller that waits, though the leader and the primary are killed', async () => {
   await register('relay', { max_snapshot_bytes_per_sec: SLOW });
   await ok('GET', '/_cluster/health?wait_for_status=green');

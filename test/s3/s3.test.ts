@@ -33,6 +33,14 @@ const register = ({ http }, name, changes = {}) =>
 const keysUnder = async (Prefix) =>
   ((await s3.client.send(new ListObjectsV2Command({ Bucket: BUCKET, Prefix }))).Contents ?? []).map(({ Key }) => Key);
 
+/** Resolves to the URL of a server that lasts for one test. */
+async function serve(listener) {
+  const server = createServer(listener);
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void server.close());
+  return `http://127.0.0.1:${server.address().port}`;
+}
+
 it('takes incremental snapshots, restores one into another cluster, and frees what is unshared', async () => {
   const { http } = node;
   expect((await register(node, 'main')).status).toBe(200);
@@ -77,6 +85,8 @@ it('says what is wrong with a definition, and shows its secrets nowhere', async 
     [{ secret_key: `${SECRET_KEY}-wrong` }, 'signature'],
     [{ access_key: `${ACCESS_KEY}-wrong` }, 'access key'],
     [{ bucket: 'no-such-bucket' }, 'bucket'],
+    [{ base_path: 'team/../other' }, '[base_path]'],
+    [{ endpoint: await serve((_, response) => response.writeHead(502).end('Bad gateway')) }, 'http 502'],
     [{ secret_key: null }, 'missing secret_key'],
     [{ secret_key: [SECRET_KEY, SECRET_KEY] }, 'secret_key'],
     [{ secret_key: { value: SECRET_KEY } }, 'secret_key'],
@@ -100,13 +110,10 @@ it('says what is wrong with a definition, and shows its secrets nowhere', async 
 
 it('takes neither credentials nor an address from the environment', async () => {
   const asked = [];
-  const decoy = createServer((request, response) => {
+  const url = await serve((request, response) => {
     asked.push(request.url);
     response.writeHead(404).end();
   });
-  await once(decoy.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void decoy.close());
-  const url = `http://127.0.0.1:${decoy.address().port}`;
   const environment = [
     `AWS_ACCESS_KEY_ID=${ACCESS_KEY}`,
     `AWS_SECRET_ACCESS_KEY=${SECRET_KEY}`,
