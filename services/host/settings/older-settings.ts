@@ -29,6 +29,11 @@ const RETIRED = new Map([
     'discovery.zen.',
     `nodes find each other through [${seedHosts.key}] or [nats.servers], and bootstrap by [${initialMasterNodes.key}]`,
   ],
+  [
+    'xpack.security.enabled',
+    'set [security.password] to ask for credentials, or [security.allow_unauthenticated] to serve a network without',
+  ],
+  ['xpack.security.', 'TLS is set by [security.http.ssl.*] and [security.transport.ssl.*], with PEM files'],
   ['http.enabled', `a node serves HTTP if [${roles.key}] includes [gateway]`],
 ]);
 

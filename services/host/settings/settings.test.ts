@@ -133,6 +133,7 @@ describe('values', () => {
     [['index.number_of_shards=2'], 'belongs to an index'],
     [['cluster.routing.allocation.enable=none'], 'PUT /_cluster/settings'],
     [['discovery.zen.minimum_master_nodes=2'], '[cluster.initial_master_nodes]'],
+    [['xpack.security.enabled=false'], '[security.allow_unauthenticated]'],
     [['node.master=true', 'node.roles=master'], 'older form of [node.roles]'],
     [['node.roles=data'], 'lacks [master], so the node needs [nats.servers] or [discovery.seed_hosts]'],
     [['node.roles=master,gateway'], '[gateway] without [coordinator]'],

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { startNodeProcess } from '../harness/node-process.js';
-import { asField, asResource, asUnknownWord, NAME } from './odd-names/requests.js';
+import { asField, asResource, asUnknownWord, NAME } from './odd-name-requests.js';
 
 const TWINS = [
   ['constructor', 'constructos'],

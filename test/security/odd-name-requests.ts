@@ -76,6 +76,17 @@ const asKeyword: Request[] = [
     b: { filters: { filters: { a: { match_none: {} } }, other_bucket_key: 'NAME' } },
   }),
   aggregate({ a: { range: { field: 'n', keyed: true, ranges: [{ key: 'NAME', to: 2 }] } } }),
+  aggregate({
+    a: {
+      scripted_metric: {
+        params: { NAME: 2 },
+        map_script: 'state.NAME = (state.NAME ?: 0) + params.NAME',
+        combine_script: 'state',
+        reduce_script: 'states',
+      },
+    },
+  }),
+  aggregate({ a: { significant_text: { field: 'NAME.NAME', source_fields: ['NAME'], min_doc_count: 1 } } }),
   aggregate({ a: { adjacency_matrix: { filters: { NAME: { match_all: {} } } } } }),
   aggregate({ a: { composite: { sources: [{ NAME: { terms: { field: 'n' } } }], after: { NAME: 1 } } } }),
   aggregate({
