@@ -7,8 +7,8 @@ import type { Corpus } from './corpus.js';
 import { Draw, type Generator } from './draw.js';
 import { COMPOUND_QUERIES, LEAF_QUERIES } from './queries.js';
 
-/** Registered types that OpenSearch does not have in this form. */
-const PEER_LACKS = ['knn'];
+/** Registered types that OpenSearch does not have in this form, or computes by another method. */
+const PEER_LACKS = ['knn', 'variable_width_histogram'];
 /** The peer scores these by each shard's own statistics, in part, even when it is asked for global ones. */
 const LOCALLY_SCORED = /phrase|"(fuzzy|fuzziness|cross_fields|has_child|has_parent|span_\w+)"/;
 /** Under these, the peer's figures contradict its own, and change from run to run. */

@@ -11,6 +11,7 @@ import { parseGeohashGrid, parseGeotileGrid } from './buckets/geo/geo-grid.js';
 import { parseAutoDateHistogram } from './buckets/histogram/auto-date-histogram.js';
 import { parseDateHistogram } from './buckets/histogram/date-histogram.js';
 import { parseHistogram } from './buckets/histogram/histogram.js';
+import { parseVariableWidthHistogram } from './buckets/histogram/variable-width-histogram.js';
 import { parseIpRange } from './buckets/range/ip-range.js';
 import { parseDateRange, parseRange } from './buckets/range/range.js';
 import { parseChildren, parseParent } from './buckets/relations/join.js';
@@ -79,5 +80,6 @@ export const aggregationParsers = new Map<string, AggregationParser>([
   ['terms', parseTerms],
   ['top_hits', parseTopHits],
   ['value_count', parseValueCount],
+  ['variable_width_histogram', parseVariableWidthHistogram],
   ['weighted_avg', parseWeightedAvg],
 ]);

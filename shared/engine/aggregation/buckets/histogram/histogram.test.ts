@@ -59,3 +59,38 @@ describe('date_histogram', () => {
     expect(reply.match(/(?<=")\d+(?=":)/g)).toEqual(['2021', '2020', '2019']);
   });
 });
+
+describe('variable_width_histogram', () => {
+  const bucketsOf = (shards, buckets) => {
+    const a = { variable_width_histogram: { field: 'field', buckets }, aggs: { top: { max: { field: 'field' } } } };
+    return JSON.parse(aggregate(shards, { a })).a.buckets;
+  };
+
+  test.each([1, 2, 5, 17, 60])('joins the nearest values until %i buckets are left', (buckets) => {
+    const values = Array.from({ length: 40 }, (_, i) => Math.round(1e6 * Math.sin(i * i)));
+    const groups = values.toSorted((a, b) => a - b).map((value) => [value]);
+    const mean = (group) => group.reduce((sum, value) => sum + value) / group.length;
+    while (groups.length > buckets) {
+      const gaps = groups.slice(1).map((group, i) => mean(group) - mean(groups[i]));
+      const nearest = gaps.indexOf(Math.min(...gaps));
+      groups.splice(nearest, 2, groups[nearest].concat(groups[nearest + 1]));
+    }
+    const shards = [values.slice(0, 25), values.slice(25)].map((own) => indexOf({ type: 'long' }, own));
+    expect(bucketsOf(shards, buckets)).toEqual(
+      groups.map((own) => ({
+        min: own[0],
+        key: mean(own),
+        max: own.at(-1),
+        doc_count: own.length,
+        top: { value: own.at(-1) },
+      })),
+    );
+  });
+
+  test('finds the clusters of more values than a shard keeps', () => {
+    const values = Array.from({ length: 9000 }, (_, i) => (i % 3) * 10_000 + (i % 1000) / 7);
+    const counts = bucketsOf([indexOf({ type: 'double' }, values)], 3).map(({ doc_count }) => doc_count / 3000);
+    expect(counts).toEqual(counts.map(() => expect.closeTo(1, 1)));
+    expect(bucketsOf([indexOf({ type: 'double' }, [null])], 3)).toEqual([]);
+  });
+});
