@@ -38,7 +38,10 @@ async function send(script) {
 beforeAll(async () => {
   const found = execFileSync('which', [process.env.CHROMIUM || 'chromium'], { encoding: 'utf8' });
   browser = await chromium.launch({ executablePath: found.trim() });
-  cluster = await startCluster({ discovery: 'seed_hosts', nodes: { alcyone: {}, maia: 'data' } });
+  cluster = await startCluster({
+    discovery: 'seed_hosts',
+    nodes: { atlas: 'master', alcyone: 'gateway,coordinator,data', maia: 'data' },
+  });
   await cluster.http.ok('PUT', '/sightings', { settings: { number_of_shards: 2 } });
   await cluster.http.ok(
     'POST',
@@ -172,18 +175,22 @@ test("behind a password, it works with the browser's credentials and their right
   await textsOf('[role=alert]').toEqual([expect.stringContaining('monitor')]);
 });
 
-test('the map follows the cluster as it loses a node, and says when the gateway is gone', async () => {
+test('the map follows the cluster as it loses a node and its master, and says when the gateway is gone', async () => {
   await visit('cluster');
   await textsOf('.health').toEqual(['green']);
   await textsOf('[aria-label=maia] .copy').toEqual(['0', '1']);
-  await textsOf('[aria-label=alcyone] .elected').toHaveLength(1);
+  await textsOf('[aria-label=atlas] .elected').toHaveLength(1);
 
   await cluster.node('maia').kill();
   await textsOf('[aria-label=Unassigned] .copy').toEqual(['0', '1']);
   await textsOf('[aria-label=alcyone] .copy.primary').toEqual(['0', '1']);
   await textsOf('.health').toEqual(['yellow']);
 
+  await cluster.node('atlas').kill();
+  await textsOf('.tile small').toContain('no elected master');
+  await textsOf('[aria-label=atlas] p').toEqual(['Not answering']);
+
   await cluster.node('alcyone').kill();
   await textsOf('[role=alert]').toEqual([expect.stringContaining('No answer from 127.0.0.1')]);
-  await textsOf('.stale h3').toEqual(['alcyone', 'Unassigned']);
+  await textsOf('.stale h3').toEqual(['alcyone', 'Unassigned', 'atlas']);
 });
