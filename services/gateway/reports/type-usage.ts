@@ -43,7 +43,7 @@ function builtInNames(index: IndexState, kind: Kind): string[] {
         )
       : [...definitionsOf(index, 'analyzer').values()].flatMap((analyzer) => asList(analyzer[kind]));
   const own = definitionsOf(index, kind);
-  return [...new Set(named)].filter((name) => typeof name === 'string').filter((name) => !own.has(name));
+  return named.filter((name) => typeof name === 'string').filter((name) => !own.has(name));
 }
 
 function definitionsOf(index: IndexState, kind: Kind): Map<string, JsonObject> {
