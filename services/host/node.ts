@@ -4,6 +4,8 @@ import { NodeServiceDefinition } from '#proto/internal/node.js';
 import { Membership } from '#shared/cluster/membership/membership.js';
 import { Repositories } from '#shared/repository/repositories.js';
 import { systemDisk, type Disk } from '#shared/runtime/disk.js';
+import { sweepGarbage } from '#shared/runtime/garbage.js';
+import { planMemory } from '#shared/runtime/memory-plan.js';
 import type { Runtime } from '#shared/runtime/runtime.js';
 import { systemClock, systemRandom } from '#shared/runtime/system.js';
 import { Authenticator } from '#shared/security/access/authenticator.js';
@@ -45,6 +47,7 @@ async function assemble(settings: Settings, runtime: Runtime, disk: Disk, teardo
   const dataPath = resolve(settings.get(nodeSettings.dataPath));
   const lock = await lockDataFolder(dataPath);
   teardown.add(() => lock.close());
+  teardown.add(sweepGarbage(planMemory(settings)));
   const id = await loadNodeId(disk, dataPath, random);
   const ports = await openPorts(settings, log, teardown);
 

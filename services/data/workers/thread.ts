@@ -8,6 +8,7 @@ import { type Leaf, leavesOf } from '#shared/engine/segment/leaf.js';
 import { Segment } from '#shared/engine/segment/segment.js';
 import { cancelled } from '#shared/errors/common.js';
 import { PleiadError, toFailure } from '#shared/errors/error.js';
+import { sweepGarbage } from '#shared/runtime/garbage.js';
 import { once } from '#shared/runtime/once.js';
 import { ReplyBudget } from '#shared/runtime/reply-budget.js';
 import { CANCELLED_JOB, UNSTORED_RUNS } from '../store/cache-layout.js';
@@ -115,6 +116,7 @@ function answer(job: JobMessage): WorkerMessage {
   }
 }
 
+sweepGarbage(memory);
 port.on('message', (job: JobMessage) => {
   if (job.news !== undefined) takeIn(job.news);
   jobId = job.id;

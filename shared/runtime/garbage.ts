@@ -1,0 +1,37 @@
+// V8 lets each thread leave some 64 MB of dead buffers, and a heap several times what is live. That is the fastest way
+// where memory is ample, but the threads of a small node would exceed its limit with garbage alone.
+import { getHeapStatistics, setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+import type { MemoryPlan } from './memory-plan.js';
+import { once } from './once.js';
+
+const SMALL_NODE_BYTES_MAX = 4 * 2 ** 30;
+const LOOK_MS = 100;
+const RESIDENT_SHARE_MIN = 0.4;
+/** A collection costs in proportion to what is live, so it waits for garbage in proportion too. */
+const GROWTH_MIN = { factor: 1.25, bytes: 16 << 20 };
+
+const collector = once(() => {
+  setFlagsFromString('--expose-gc');
+  return runInNewContext('gc') as () => void;
+});
+
+/** Has this thread collect its garbage early while the process is short of memory. Returns a way to stop. */
+export function sweepGarbage({ totalBytes }: Pick<MemoryPlan, 'totalBytes'>): () => void {
+  if (totalBytes > SMALL_NODE_BYTES_MAX) return () => {};
+  let liveBytes = heldBytes();
+  const timer = setInterval(() => {
+    const held = heldBytes();
+    liveBytes = Math.min(liveBytes, held);
+    if (held < liveBytes * GROWTH_MIN.factor + GROWTH_MIN.bytes) return;
+    if (process.memoryUsage.rss() < totalBytes * RESIDENT_SHARE_MIN) return;
+    collector()();
+    liveBytes = heldBytes();
+  }, LOOK_MS).unref();
+  return () => clearInterval(timer);
+}
+
+function heldBytes(): number {
+  const heap = getHeapStatistics();
+  return heap.used_heap_size + heap.external_memory;
+}
