@@ -67,7 +67,7 @@ searchParts:
       {
         a:
           {
-            terms: { field: labels.a.b, missing: x },
+            terms: { field: labels, missing: x },
             aggs: { b: { stats: { field: count } }, c: { max: { field: moment } } },
           },
       }
@@ -136,7 +136,7 @@ queryStrings:
   - 'title:(star OR "pale light"~2)^2 AND NOT tags:red'
   - '+body:th?s* -kind:/no[a-z]{1,3}|v.*/ person~1'
   - 'n:[1 TO 50} && price:>=1.5 || when:{2024-01-01 TO now/d]'
-  - '_exists_:place address:"10.0.0.0/8" reviews.\*:ada open:true'
+  - '_exists_:place address:"10.0.0.0/8" reviews.a\*:ada open:true'
   - '(a | b) + -"of the"~1 star* \( *:*'
 
 scripts:
@@ -149,7 +149,7 @@ scripts:
   - "def m = /(\\w+) (\\d{1,3})/i.matcher('a 12'); return m.find() ? Integer.parseInt(m.group(2), 10) : 'b' ==~ /b+/;"
   - 'int[][] grid = new int[2][3]; int i = 0; do { grid[1][i] = i++; } while (i < 3); try { return grid[2][0]; } catch (Exception e) { return grid.length; }'
   - "def t = ZonedDateTime.parse('2024-02-29T10:00:00Z'); return ChronoUnit.DAYS.between(t, t.plusMonths(2)) + t.format(DateTimeFormatter.ofPattern('yyyy-MM')) + Instant.ofEpochMilli(5L);"
-  - "StringBuilder b = new StringBuilder('ab'); b.append(1).insert(0, 'c'); b.setLength(2); return b.toString() + Long.toString(255L, 16) + Math.round(2.5) + (char) 65;"
+  - "StringBuilder b = new StringBuilder('ab'); b.append(1).insert(0, 'c'); b.setLength(2); return b.toString() + Integer.toHexString(255) + Math.round(2.5) + (char) 65;"
 
 dates:
   - { format: strict_date_optional_time||epoch_millis, text: '2024-02-29T23:59:59.999+01:00' }

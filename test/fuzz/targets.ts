@@ -69,7 +69,7 @@ function queryString({ mutator }: Materials): FuzzRequest[] {
 
 function script({ mutator }: Materials): FuzzRequest[] {
   const spec = { source: mutator.text(mutator.random.pick(samples.scripts), SCRIPT_TOKENS), params: { n: 3 } };
-  const update = { script: { ...spec, source: `ctx._source.x = params.n; ${spec.source}` }, upsert: {} };
+  const update = { script: { ...spec, source: spec.source.replace(/return (?!.*return)/, 'ctx._source.x = ') }, upsert: {} };
   return [
     mutator.oneOf(
       () => search({ size: 1, script_fields: { value: { script: spec } } }),
@@ -88,6 +88,7 @@ function date({ mutator }: Materials): FuzzRequest[] {
   const { format, text, zone } = parts;
   const field = random.pick(['when', 'moment']);
   const common = { field, format, time_zone: zone };
+  const pipeline = { processors: [{ date: { field, formats: [format], timezone: zone } }] };
   const histogram = { ...common, calendar_interval: 'month', extended_bounds: { min: text } };
   return [
     mutator.oneOf(
@@ -96,6 +97,7 @@ function date({ mutator }: Materials): FuzzRequest[] {
       () => search({ size: 0, aggs: { a: { date_histogram: histogram } } }),
       () => post(`/${encodeURIComponent(Buffer.from(`<fuzz-{${text}{${format}|${zone}}}>`).toString())}/_count`, {}),
       () => post('/written/_doc', { [field]: text }),
+      () => post('/_ingest/pipeline/_simulate', { pipeline, docs: [{ _source: { [field]: text } }] }),
     ),
   ];
 }

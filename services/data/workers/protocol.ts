@@ -36,6 +36,7 @@ export interface News {
 }
 
 export type WorkerMessage =
+  | { readonly kind: 'ready' }
   | { readonly kind: 'done'; readonly output: unknown }
   /** `stack` is set for a bug. */
   | { readonly kind: 'failed'; readonly failure: Failure; readonly stack: string | undefined }

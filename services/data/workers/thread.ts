@@ -123,3 +123,4 @@ port.on('message', (job: JobMessage) => {
   pages.isScan = job.name === 'merge';
   send(answer(job));
 });
+send({ kind: 'ready' });

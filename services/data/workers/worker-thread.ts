@@ -51,7 +51,7 @@ export class WorkerThread {
   private storeError: unknown;
   private causeOfDeath: Error | undefined;
   /** One for all jobs: each starts it anew. */
-  private readonly overtime: NodeJS.Timeout | undefined;
+  private overtime: NodeJS.Timeout | undefined;
   private grace: NodeJS.Timeout | undefined;
   private readonly writes = new Serial();
 
@@ -78,9 +78,6 @@ export class WorkerThread {
     this.worker.on('message', (message: WorkerMessage) => this.receive(message));
     this.worker.on('error', (error) => this.noteDeath(error));
     this.worker.on('exit', () => this.noteExit());
-    const { jobMsMax } = context;
-    if (jobMsMax === undefined) return;
-    this.overtime = setTimeout(() => this.abort(tookTooLong(jobMsMax)), Math.min(jobMsMax, DELAY_MS_MAX)).unref();
   }
 
   start(job: Job): void {
@@ -127,6 +124,13 @@ export class WorkerThread {
     clearTimeout(this.grace);
     this.grace = undefined;
     return job;
+  }
+
+  /** Not before the thread has loaded, or a short limit would end each new thread during its first job. */
+  private watchTime(): void {
+    const { jobMsMax } = this.context;
+    if (jobMsMax === undefined) return;
+    this.overtime = setTimeout(() => this.abort(tookTooLong(jobMsMax)), Math.min(jobMsMax, DELAY_MS_MAX)).unref();
   }
 
   /** For a job that will not end by itself. The pool starts another thread. */
@@ -185,6 +189,7 @@ export class WorkerThread {
 
   private receive(message: WorkerMessage): void {
     if (message.kind === 'miss') void this.load(message.file, message.page, message.isScan);
+    else if (message.kind === 'ready') this.watchTime();
     else if (message.kind === 'fielddata') this.fielddata.add(message.file, message.field, message.bytes);
     else if (message.kind === 'pages') void this.writes.run(() => this.store(message.pages));
     else if (this.job?.options.outputFile === undefined) this.finish(message);
