@@ -1,6 +1,6 @@
 // One Compose stack is examined, and then goes through one fault after another, under writes.
 import { status } from '@grpc/grpc-js';
-import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
+import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it, onTestFailed, onTestFinished } from 'vitest';
 import { Action, connect, RefreshPolicy } from '#shared/client/index.js';
 import { copiesOf, leaderOf } from '../faults/workload/copies.js';
 import { Workload } from '../faults/workload/workload.js';
@@ -17,6 +17,12 @@ beforeAll(async () => {
 });
 afterAll(() => stack?.down({ removeVolumes: true }));
 
+beforeEach(() => {
+  onTestFailed(async () => {
+    for (const service of SERVICES) console.log(await stack.logs(service, 20));
+  });
+});
+
 const nodeNames = async () => (await http.ok('GET', '/_cat/nodes?format=json&h=name&s=name')).map(({ name }) => name);
 
 function grpcClient(options) {
@@ -32,6 +38,10 @@ describe('the stack', () => {
     expect(roles).toEqual(Object.fromEntries(NODES.map((name) => [name, [name.split('-')[0]]])));
     expect(await leaderOf(http)).toMatch(/^master-/);
     for (const name of NODES) await eventually(async () => expect(await stack.logs(name)).toMatch('connected to NATS'));
+  });
+
+  it("passes the image's health check in every role", async () => {
+    for (const name of NODES) await eventually(async () => expect(await stack.health(name)).toBe('healthy'), 60_000);
   });
 
   it('runs nothing as root, and publishes two ports, on loopback', async () => {

@@ -43,12 +43,12 @@ export class Stack {
     this.grpcAddress = `127.0.0.1:${grpcPort}`;
     this.environment = new DockerComposeEnvironment('deploy', 'compose.yaml')
       .withEnvironment({ ...secrets, HTTP_PORT: String(httpPort), GRPC_PORT: String(grpcPort) })
-      .withDefaultWaitStrategy(Wait.forHealthCheck())
+      // A wait that fails here takes the containers away, logs and all. So it asks little.
+      .withDefaultWaitStrategy(Wait.forLogMessage('"msg":"started"'))
       .withWaitStrategy('nats-1', Wait.forLogMessage('Server is ready'))
       .withStartupTimeout(START_TIMEOUT_MS);
   }
 
-  /** Resolves once the image's health check passes in every node. */
   async up(): Promise<void> {
     this.compose = await this.environment.up();
     await this.formed();
@@ -63,6 +63,10 @@ export class Stack {
     await eventually(() => this.http.ok('GET', health), START_TIMEOUT_MS);
   }
 
+  async health(service: string): Promise<string | undefined> {
+    return (await (await this.container(service)).inspect()).State.Health?.Status;
+  }
+
   exec(service: string, ...command: string[]): Promise<{ output: string; exitCode: number }> {
     return this.compose.getContainer(`${service}-1`).exec(command);
   }
@@ -72,8 +76,8 @@ export class Stack {
     return docker.container.getById(this.compose.getContainer(`${service}-1`).getId());
   }
 
-  async logs(service: string): Promise<string> {
-    return String(await (await this.container(service)).logs({ stdout: true, stderr: true }));
+  async logs(service: string, tail?: number): Promise<string> {
+    return String(await (await this.container(service)).logs({ stdout: true, stderr: true, tail }));
   }
 
   /** SIGKILL. Docker restarts no container that it was told to kill. */
