@@ -27,5 +27,5 @@ WORKDIR /var/lib/pleiad
 VOLUME /var/lib/pleiad
 EXPOSE 9200 9300
 
-HEALTHCHECK --interval=5s --timeout=10s --start-period=60s CMD ["pleiad", "health"]
+HEALTHCHECK --interval=5s --timeout=10s --start-period=2m CMD ["pleiad", "health"]
 ENTRYPOINT ["pleiad"]
