@@ -69,7 +69,10 @@ function queryString({ mutator }: Materials): FuzzRequest[] {
 
 function script({ mutator }: Materials): FuzzRequest[] {
   const spec = { source: mutator.text(mutator.random.pick(samples.scripts), SCRIPT_TOKENS), params: { n: 3 } };
-  const update = { script: { ...spec, source: spec.source.replace(/return (?!.*return)/, 'ctx._source.x = ') }, upsert: {} };
+  const update = {
+    script: { ...spec, source: spec.source.replace(/return (?!.*return)/, 'ctx._source.x = ') },
+    upsert: {},
+  };
   return [
     mutator.oneOf(
       () => search({ size: 1, script_fields: { value: { script: spec } } }),

@@ -54,8 +54,11 @@ describe('a body', () => {
     expect(await response.json()).toMatchObject({ status: 413, error: { type: 'content_too_long_exception' } });
   });
 
-  it('that would not fit in memory once parsed is refused unparsed', async () => {
-    const reply = await http.request('POST', '/stars/_search', `{"a":[${'{},'.repeat(2 * MB)}{}]}`);
+  it.each([
+    ['values', () => `{"a":[${'{},'.repeat(2 * MB)}{}]}`],
+    ['words', () => `{"a":"${'a '.repeat(3 * MB)}"}`],
+  ])('whose %s would not fit in memory is refused unparsed', async (_, bodyOf) => {
+    const reply = await http.request('POST', '/stars/_doc', bodyOf());
     expect(reply).toMatchObject({ status: 429, body: { error: { type: 'circuit_breaking_exception' } } });
   });
 });

@@ -5,6 +5,7 @@ const EXAMINED_BYTES_MIN = 16 << 10;
 const SMALL_BODY_FACTOR = 4;
 /** As text, as the strings within it, and on its way to a worker. */
 const TEXT_COPIES = 3;
+/** A word of a text counts as a value, since it may become a term. */
 const VALUE_BYTES = 48;
 /** Half of a bulk item with its result and its part of the reply. */
 const LINE_BYTES = 350;
@@ -12,6 +13,7 @@ const LINE_BYTES = 350;
 const LONG_LINE_BYTES = 64 << 10;
 
 const LINE_FEED = 0x0a;
+const SPACE = 0x20;
 const COMMA = 0x2c;
 const OPEN_BRACKET = 0x5b;
 const OPEN_BRACE = 0x7b;
@@ -23,6 +25,7 @@ export function weighJson(body: Buffer): number {
   for (let i = 0; i < body.length; i++) {
     const byte = body[i];
     if (byte === COMMA || byte === OPEN_BRACE || byte === OPEN_BRACKET) values++;
+    else if (byte === SPACE && body[i - 1] > SPACE) values++;
   }
   return body.length * TEXT_COPIES + values * VALUE_BYTES;
 }
