@@ -37,9 +37,8 @@ export class Boundaries {
   private readonly offsets = [0];
 
   constructor(text: string, unit: 'sentence' | 'word') {
-    for (const found of text.matchAll(unit === 'word' ? WORD_END : SENTENCE_END)) {
-      this.offsets.push(found.index + found[0].length);
-    }
+    const end = unit === 'word' ? WORD_END : SENTENCE_END;
+    for (end.lastIndex = 0; end.test(text);) this.offsets.push(end.lastIndex);
     if (this.offsets.at(-1) !== text.length) this.offsets.push(text.length);
   }
 

@@ -1,7 +1,11 @@
 // Finds what a query looks for among the tokens of a text.
+import { once } from '#shared/runtime/once.js';
 import type { Token } from '../analysis/analyzer.js';
 import type { Note, PhraseNote } from '../query/notes.js';
 import type { Match } from './highlighter.js';
+
+/** To look through the tokens so many times is faster than to hash them. */
+const SCANNED_NOTES_MAX = 8;
 
 /** A token that fills a phrase's slot. */
 interface Filling {
@@ -12,10 +16,9 @@ interface Filling {
 
 /** By ascending offset. A token that several notes look for is listed once. */
 export function findMatches(tokens: readonly Token[], notes: readonly Note[], checkpoint: () => void): Match[] {
-  const byTerm = new Map<string, Token[]>();
-  for (const token of tokens) {
-    if (byTerm.get(token.term)?.push(token) === undefined) byTerm.set(token.term, [token]);
-  }
+  const byTerm = once(() => groupByTerm(tokens));
+  const tokensWith = (term: string): readonly Token[] =>
+    notes.length <= SCANNED_NOTES_MAX ? tokens.filter((token) => token.term === term) : (byTerm().get(term) ?? []);
 
   const found = new Map<Token, Match>();
   notes.forEach((note, clause) => {
@@ -27,14 +30,22 @@ export function findMatches(tokens: readonly Token[], notes: readonly Note[], ch
       found.set(token, { start, end, key, boost: note.boost, clause, position, continuesPhrase });
     };
     if (note.kind === 'term') {
-      for (const token of byTerm.get(note.term) ?? []) add(token, note.term);
+      for (const token of tokensWith(note.term)) add(token, note.term);
     } else if (note.kind === 'phrase') {
-      findPhrases(note, byTerm, checkpoint, (token, slot) => add(token, token.term, slot > 0));
+      findPhrases(note, byTerm(), checkpoint, (token, slot) => add(token, token.term, slot > 0));
     } else {
-      for (const [term, own] of byTerm) if (note.matches(term)) own.forEach((token) => add(token, `\0${clause}`));
+      for (const [term, own] of byTerm()) if (note.matches(term)) own.forEach((token) => add(token, `\0${clause}`));
     }
   });
   return [...found.values()].sort(byOffsets);
+}
+
+function groupByTerm(tokens: readonly Token[]): Map<string, Token[]> {
+  const byTerm = new Map<string, Token[]>();
+  for (const token of tokens) {
+    if (byTerm.get(token.term)?.push(token) === undefined) byTerm.set(token.term, [token]);
+  }
+  return byTerm;
 }
 
 export function byOffsets(a: Match, b: Match): number {

@@ -130,6 +130,13 @@ export interface Kernels {
   dotProduct(a: Pointer, b: Pointer, count: number): number;
   squaredDistance(a: Pointer, b: Pointer, count: number): number;
 
+  /** `word` is laid out by ../automaton/near-word.ts. */
+  prepareWord(word: Pointer): void;
+  /** Lists, as u32, which of `count` blocks may have a near term. `keyStarts` has two more u32, for the key after them. */
+  selectNearBlocks(word: Pointer, keys: Pointer, keyStarts: Pointer, count: number, selected: Pointer): number;
+  /** Returns a bit for each near term among a block's `count`, and writes its distance to the u8 at its place in `edits`. */
+  findNearTerms(word: Pointer, block: Pointer, count: number, edits: Pointer): number;
+
   /** Fills `LZ4_TABLES_BYTES` of tables for `compress`. Neither a dictionary nor a text may be longer than 64 KiB. */
   indexDictionary(dictionary: Pointer, length: number, tables: Pointer): void;
   /** Writes an LZ4 block, and returns its length. */

@@ -1,5 +1,4 @@
-import { intersect } from '../automaton/intersect.js';
-import { levenshteinAutomaton } from '../automaton/levenshtein.js';
+import { nearWalk } from '../automaton/near-word.js';
 import type { Vocabulary } from './vocabulary.js';
 
 /** The terms within some edits of a word, with their document frequencies. */
@@ -9,13 +8,13 @@ export function termsNear(
   editsMax: number,
   prefixLength: number,
 ): Map<string, number> {
-  const automaton = levenshteinAutomaton(word, { editsMax, prefixLength, transpositions: true });
   const checkpoint = (): void => shard.checkpoint();
+  const walk = nearWalk(word, { editsMax, prefixLength, transpositions: true }, checkpoint);
   const near = new Map<string, number>();
   for (const terms of dictionaries) {
     checkpoint();
     const cursor = terms.cursor();
-    intersect(automaton, cursor, checkpoint, () => {
+    walk(cursor, () => {
       const term = cursor.term().toString();
       near.set(term, (near.get(term) ?? 0) + cursor.docFrequency);
     });

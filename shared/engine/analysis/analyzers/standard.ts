@@ -1,4 +1,5 @@
 import type { TermSink } from '../../indexing/document-sink.js';
+import type { Token } from '../analyzer.js';
 import { Chain } from '../chain.js';
 import { lowerCase, lowercaseFilter } from '../filters/lowercase.js';
 import { addTerm } from '../term-bytes.js';
@@ -26,7 +27,7 @@ const asciiLowerCase = Uint8Array.from({ length: ASCII_END }, (_, code) =>
 );
 const word = Buffer.alloc(TOKEN_LENGTH_DEFAULT);
 
-/** The standard tokenizer and the lowercase filter, with a path that indexes ASCII words without allocating. */
+/** The standard tokenizer and the lowercase filter, with a quick path for ASCII words, which indexes them without allocating. */
 export class StandardAnalyzer extends Chain {
   private readonly scanner = new WordScanner(TOKEN_LENGTH_DEFAULT);
 
@@ -35,15 +36,26 @@ export class StandardAnalyzer extends Chain {
     for (let code = 0; code < ASCII_END; code++) asciiProperties[code] = propertiesOf(code);
   }
 
+  override tokens(text: string, countMax = Infinity): Token[] {
+    const tokens: Token[] = [];
+    for (let start = skipSeparators(text, 0); start < text.length && tokens.length < countMax;) {
+      const code = text.charCodeAt(start);
+      const length = code < ASCII_END && asciiProperties[code] & LETTER ? copyAsciiWord(text, start) : UNDECIDED;
+      const isAscii = length !== UNDECIDED;
+      const end = isAscii ? start + length : this.scanner.scan(text, start);
+      if (end > start) {
+        const term = isAscii ? text.slice(start, end).toLowerCase() : lowerCase(text.slice(start, end));
+        const type = isAscii ? '<ALPHANUM>' : this.scanner.type;
+        tokens.push({ term, position: tokens.length, startOffset: start, endOffset: end, type });
+      }
+      start = skipSeparators(text, Math.max(end, start + 1));
+    }
+    return tokens;
+  }
+
   override index(text: string, sink: TermSink, firstPosition: number): void {
     let position = firstPosition;
-    let start = 0;
-    while (start < text.length) {
-      const code = text.charCodeAt(start);
-      if (code < ASCII_END && (asciiProperties[code] & (WORD_PART | KEYCAP_BASE)) === 0) {
-        start++;
-        continue;
-      }
+    for (let start = skipSeparators(text, 0); start < text.length; start = skipSeparators(text, start)) {
       const length = copyAsciiWord(text, start);
       if (length !== UNDECIDED) {
         sink.add(word, length, position++);
@@ -55,6 +67,15 @@ export class StandardAnalyzer extends Chain {
       start = Math.max(end, start + 1);
     }
   }
+}
+
+/** Passes over ASCII that starts no token. */
+function skipSeparators(text: string, start: number): number {
+  for (; start < text.length; start++) {
+    const code = text.charCodeAt(start);
+    if (code >= ASCII_END || (asciiProperties[code] & (WORD_PART | KEYCAP_BASE)) !== 0) break;
+  }
+  return start;
 }
 
 /** Lower-cases the word at `start` into `word` and returns its length, provided that ASCII alone decides it. */

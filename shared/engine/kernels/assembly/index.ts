@@ -3,6 +3,7 @@
 export * from './bits';
 export * from './buckets';
 export * from './columns';
+export * from './edits';
 export * from './lz4';
 export * from './packing';
 export * from './phrases';

@@ -1,8 +1,9 @@
 import { illegalArgument } from '#shared/errors/common.js';
 import type { ObjectReader } from '#shared/json/object-reader.js';
+import { once } from '#shared/runtime/once.js';
 import { codePointsOf } from '../../automaton/automaton.js';
-import { intersect } from '../../automaton/intersect.js';
-import { type Edits, editsOf, levenshteinAutomaton } from '../../automaton/levenshtein.js';
+import { type Edits, levenshteinAutomaton } from '../../automaton/levenshtein.js';
+import { nearWalk } from '../../automaton/near-word.js';
 import type { FieldType } from '../../mapping/field-type.js';
 import { fieldQuery, type Scope } from '../parser.js';
 import { NOTHING, type Query } from '../query.js';
@@ -77,22 +78,18 @@ export function fuzzyPattern(
   context.shard.checkpoint();
   context.reserve(length * PARTS_PER_CHARACTER);
   const editsMax = fuzziness(length);
-  const automaton = levenshteinAutomaton(word, { editsMax, prefixLength, transpositions });
+  const edits = { editsMax, prefixLength, transpositions };
+  const automaton = once(() => levenshteinAutomaton(word, edits));
+  const walk = nearWalk(word, edits, () => context.shard.checkpoint());
   return {
     notation: `${word}~${editsMax}`,
     key: `fuzzy ${editsMax} ${prefixLength} ${transpositions} ${word}`,
     isRanked: true,
-    matches: (term) => automaton.matches(term),
+    matches: (term) => automaton().matches(term),
     walk: (cursor, take) =>
-      intersect(
-        automaton,
-        cursor,
-        () => context.shard.checkpoint(),
-        (state) => {
-          const edits = editsOf(automaton.stateAt(state));
-          const shorter = Math.min(length, codePointsOf(cursor.term().toString()).length);
-          return take(edits === 0 ? 1 : Math.fround(1 - Math.fround(edits / shorter)));
-        },
-      ),
+      walk(cursor, (distance) => {
+        const shorter = Math.min(length, codePointsOf(cursor.term().toString()).length);
+        return take(distance === 0 ? 1 : Math.fround(1 - Math.fround(distance / shorter)));
+      }),
   };
 }

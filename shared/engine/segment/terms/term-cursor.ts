@@ -21,9 +21,9 @@ export class TermCursor implements TermEntry {
   private readonly reader: ByteReader;
 
   constructor(
-    private readonly file: PagedFile,
+    readonly file: PagedFile,
     private readonly info: TermsInfo,
-    private readonly index: TermIndex,
+    readonly index: TermIndex,
   ) {
     this.reader = new ByteReader(file.workspace.u8);
   }
