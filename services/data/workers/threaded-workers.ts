@@ -8,9 +8,11 @@ import type { Settings } from '#shared/settings/setting.js';
 import { PageCache } from '../store/page-cache.js';
 import type { SegmentStore } from '../store/segment-store.js';
 import type { JobInput, JobName, JobOutput } from './jobs.js';
+import { QuickSearches } from './quick-searches.js';
 import { type Job, WorkerThread } from './worker-thread.js';
 import type { JobOptions, SegmentList, Workers } from './workers.js';
 
+const NOQUICK = process.env.NOQUICK;
 const SEARCH_QUEUE_MAX = 10_000;
 
 type Pool = ThreadPool<Job, WorkerThread>;
@@ -39,12 +41,14 @@ const POOL_OF: Record<JobName, PoolName> = {
 
 export class ThreadedWorkers implements Workers {
   private readonly cache: PageCache;
+  private readonly quick: QuickSearches;
   private readonly pools = new Map<string, Pool>();
 
   constructor(log: Logger, store: SegmentStore, settings: Settings, memory: MemoryPlan) {
     const sizes = poolSizes(settings, memory.threads);
     const total = sizes.reduce((sum, { threads }) => sum + threads, 0);
-    this.cache = new PageCache(store, memory.pageCacheBytes, total);
+    this.cache = new PageCache(store, memory.pageCacheBytes, total + 1);
+    this.quick = new QuickSearches(this.cache, total * WORKSPACE_BYTES, memory);
     let before = 0;
     for (const size of sizes) {
       const first = before;
@@ -59,11 +63,14 @@ export class ThreadedWorkers implements Workers {
   }
 
   run<Name extends JobName>(name: Name, input: JobInput<Name>, options: JobOptions): Promise<JobOutput<Name>> {
+    const output = name === 'query' && !NOQUICK ? this.quick.attempt(input as JobInput<'query'>, options) : undefined;
+    if (output !== undefined) return Promise.resolve(output as JobOutput<Name>);
     const pool = this.pools.get(POOL_OF[name]) as Pool;
     return new Promise((resolve, reject) => pool.submit({ name, input, options, resolve, reject }));
   }
 
   forget({ id }: SegmentList): void {
+    this.quick.forgetList(id);
     for (const pool of this.pools.values()) for (const thread of pool.threads) thread.forgetList(id);
   }
 
@@ -82,6 +89,7 @@ export class ThreadedWorkers implements Workers {
 
   forgetFile(id: number): void {
     this.cache.forget(id);
+    this.quick.forgetFile(id);
     for (const pool of this.pools.values()) for (const thread of pool.threads) thread.forgetFile(id);
   }
 

@@ -1,6 +1,5 @@
 import { createRequire } from 'node:module';
 import { Worker } from 'node:worker_threads';
-import type { Schema } from '#proto/internal/storage.js';
 import { cancelled, shardNotAvailable, tooLarge } from '#shared/errors/common.js';
 import { fromFailure, PleiadError } from '#shared/errors/error.js';
 import type { MemoryPlan } from '#shared/runtime/memory-plan.js';
@@ -12,12 +11,12 @@ import { dataSettings } from '#shared/settings/data-settings.js';
 import * as cells from '../store/cache-layout.js';
 import type { PageCache } from '../store/page-cache.js';
 import type { SegmentFile, SegmentStore } from '../store/segment-store.js';
+import { Briefing } from './briefing.js';
 import { FielddataLedger } from './fielddata-ledger.js';
 import type { JobName } from './jobs.js';
-import type { JobMessage, News, ThreadData, WorkerMessage } from './protocol.js';
-import type { JobOptions, SegmentList } from './workers.js';
+import type { ThreadData, WorkerMessage } from './protocol.js';
+import type { JobOptions } from './workers.js';
 
-const SCHEMAS_MAX = 256;
 const JOB_IDS = 2 ** 30;
 /** How long a cancelled job has to reach a checkpoint. */
 const CANCEL_GRACE_MS = 2000;
@@ -54,12 +53,7 @@ export class WorkerThread {
   private overtime: NodeJS.Timeout | undefined;
   private grace: NodeJS.Timeout | undefined;
   private readonly writes = new Serial();
-
-  // What the worker has been sent, and what it has yet to hear.
-  private readonly files = new Set<number>();
-  private readonly lists = new Set<number>();
-  private readonly schemas = new Set<string>();
-  private news: News | undefined;
+  private readonly briefing: Briefing;
 
   constructor(
     private readonly context: ThreadContext,
@@ -67,6 +61,7 @@ export class WorkerThread {
     private readonly events: ThreadEvents,
   ) {
     this.mailbox = context.cache.openMailbox();
+    this.briefing = new Briefing(context.cache);
     const { memory } = context;
     const workerData: ThreadData = { layout: context.cache.layout, mailbox: this.mailbox, workspace, memory };
     const entry = createRequire(import.meta.url).resolve('#built/services/data/workers/thread.js');
@@ -83,11 +78,9 @@ export class WorkerThread {
   start(job: Job): void {
     const { name, input, options } = job;
     const id = (this.jobId = (this.jobId % JOB_IDS) + 1);
-    const schema = options.schema && this.nameSchema(options.schema);
-    const segments = options.segments && this.nameList(options.segments);
-    const message: JobMessage = { id, name, input, schema, segments, news: this.news };
+    const message = this.briefing.messageFor(id, name, input, options);
     this.job = job;
-    this.news = this.storeError = undefined;
+    this.storeError = undefined;
     this.unsubscribe = options.cancellation?.onCancel(() => this.cancel());
     this.overtime?.refresh();
     this.worker.postMessage(message, options.transfer);
@@ -95,17 +88,17 @@ export class WorkerThread {
 
   forgetFile(id: number): void {
     this.fielddata.forget(id);
-    if (this.files.delete(id)) this.pendingNews().files.push(id);
+    this.briefing.forgetFile(id);
   }
 
   forgetList(id: number): void {
-    if (this.lists.delete(id)) this.pendingNews().lists.push(id);
+    this.briefing.forgetList(id);
   }
 
   /** Any list may hold some of the files open, and all are cheap to send again. */
   reopen(files: readonly number[]): void {
     for (const id of files) this.forgetFile(id);
-    for (const id of this.lists) this.forgetList(id);
+    this.briefing.forgetLists();
   }
 
   async stop(): Promise<void> {
@@ -157,34 +150,6 @@ export class WorkerThread {
     this.events.exited();
     // The job's caller drops its file, which must not be written to after that.
     void this.writes.run(() => this.takeJob()?.reject(cause));
-  }
-
-  private nameSchema(schema: Schema): string | Schema {
-    if (this.schemas.has(schema.key)) return schema.key;
-    if (this.schemas.size === SCHEMAS_MAX) {
-      const [oldest] = this.schemas;
-      this.schemas.delete(oldest);
-      this.pendingNews().schemas.push(oldest);
-    }
-    this.schemas.add(schema.key);
-    return schema;
-  }
-
-  private nameList({ id, parts }: SegmentList): number | SegmentList {
-    if (this.lists.has(id)) return id;
-    this.lists.add(id);
-    for (const { file } of parts) {
-      if (!this.files.has(file.id)) this.pendingNews().tables.set(file.id, this.context.cache.tableOf(file));
-      this.files.add(file.id);
-    }
-    return {
-      id,
-      parts: parts.map(({ file, deletions }) => ({ file: { id: file.id, sizeBytes: file.sizeBytes }, deletions })),
-    };
-  }
-
-  private pendingNews(): News {
-    return (this.news ??= { tables: new Map(), files: [], lists: [], schemas: [] });
   }
 
   private receive(message: WorkerMessage): void {
