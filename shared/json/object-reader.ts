@@ -2,12 +2,17 @@ import { parsingError } from '../errors/common.js';
 import type { PleiadError } from '../errors/error.js';
 import { asList, isObject, isScalar, type Json, type JsonObject, type JsonScalar } from './json.js';
 
+/** Most keys that are asked for are absent, and a short list says so faster than an object of any shape. */
+const SCANNED_KEYS_MAX = 8;
+const BOOLEANS = ['true', 'false'];
+
 /**
  * Reads one object of a request, coercing as Elasticsearch does ("5" is a number, "true" a boolean, null is absent).
  * `finish` refuses every key that nobody asked for, so no option is ever ignored.
  */
 export class ObjectReader {
   private readonly body: JsonObject;
+  private readonly keys: string[];
   private readonly asked: string[] = [];
 
   constructor(
@@ -17,6 +22,7 @@ export class ObjectReader {
   ) {
     if (!isObject(body)) throw this.error('must be an object');
     this.body = body;
+    this.keys = Object.keys(body);
   }
 
   error(problem: string): PleiadError {
@@ -30,7 +36,8 @@ export class ObjectReader {
 
   value(key: string): Exclude<Json, null> | undefined {
     this.asked.push(key);
-    return Object.hasOwn(this.body, key) ? (this.body[key] ?? undefined) : undefined;
+    const isThere = this.keys.length <= SCANNED_KEYS_MAX ? this.keys.includes(key) : Object.hasOwn(this.body, key);
+    return isThere ? (this.body[key] ?? undefined) : undefined;
   }
 
   scalar(key: string): JsonScalar | undefined {
@@ -56,7 +63,7 @@ export class ObjectReader {
   }
 
   boolean(key: string): boolean | undefined {
-    const choice = this.choice(key, ['true', 'false']);
+    const choice = this.choice(key, BOOLEANS);
     return choice === undefined ? undefined : choice === 'true';
   }
 
@@ -90,7 +97,7 @@ export class ObjectReader {
 
   /** The keys that have not been asked for, where those are the user's own names. */
   remainingKeys(): string[] {
-    return Object.keys(this.body).filter((key) => !this.asked.includes(key));
+    return this.keys.filter((key) => !this.asked.includes(key));
   }
 
   finish(): void {

@@ -18,8 +18,16 @@ export class Splice {
   }
 
   finish(): Buffer | string {
-    if (this.parts.length === 0) return this.pendingText;
-    const joined = Buffer.allocUnsafe(this.length + Buffer.byteLength(this.pendingText));
+    return this.parts.length === 0 ? this.pendingText : this.join(Buffer.allocUnsafe);
+  }
+
+  /** In memory of its own, since a view that crosses threads takes all that lies behind it along. */
+  finishAlone(): Buffer {
+    return this.join(Buffer.allocUnsafeSlow);
+  }
+
+  private join(allocate: (length: number) => Buffer): Buffer {
+    const joined = allocate(this.length + Buffer.byteLength(this.pendingText));
     let position = 0;
     for (const part of this.parts) {
       if (typeof part === 'string') {

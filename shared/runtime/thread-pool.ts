@@ -49,6 +49,10 @@ export class ThreadPool<Job extends PoolJob, Thread extends PoolThread<Job>> {
     this.freePlaces = Array.from({ length: size.threads }, (_, place) => place);
   }
 
+  get isIdle(): boolean {
+    return this.idle.length === this.threads.size && !this.isStopped;
+  }
+
   submit(job: Job): void {
     if (this.isStopped) return job.reject(shardNotAvailable('the node is stopping'));
     if (this.queue.length >= this.size.queueMax) {

@@ -11,7 +11,7 @@ export type Queried = ShardAnswer<ShardQueryResponse>;
 export interface Fetched {
   readonly hits: Hit[];
   /** The shards whose hits are left out. */
-  readonly refusals: ShardRefusal[];
+  readonly refusals: readonly ShardRefusal[];
 }
 
 /** Loads the winners, and releases every context. */

@@ -38,6 +38,8 @@ export interface Plan extends Standard {
   readonly boosts?: ReadonlyMap<string, number>;
   readonly totals?: ScoringTotals;
   readonly useCache?: boolean;
+  /** Set if nothing here will look at the hits, so that an only shard may print them itself. */
+  readonly printsHits?: boolean;
   readonly access?: Call['access'];
   /** Set if the search is another cluster's: what that one calls this. */
   readonly clusterAlias?: string;
@@ -69,6 +71,7 @@ export function askTargets<Value>(
       contextId,
       keepAliveMs,
       clusterAlias: plan.clusterAlias,
+      printsHits: plan.printsHits,
     };
     const askCopy = (data: DataService, target: ShardTarget): Promise<Value> =>
       ask(data, { target, body, nowMs, fetch, part }, call);

@@ -13,16 +13,16 @@ export interface Outcome extends Fetched {
 /** Throws if the plan cannot do without the shards that refuse the query. */
 export async function queryThenFetch(reader: ShardReader, plan: Plan): Promise<Outcome> {
   const answers = await askTargets(reader, plan, (data, request, call) => data.query(request, call));
+  const [first] = answers;
+  if (answers.length === 1 && 'value' in first) {
+    checkRefusals('query', plan.refusals, plan);
+    const hits = plan.spec.fetch.explain ? withOrigin(first.value.hits, first) : first.value.hits;
+    return { queried: [first], hits, refusals: plan.refusals, lostCopy: false };
+  }
+
   const queried = answers.filter((answer) => 'value' in answer);
   const refusals = [...plan.refusals, ...answers.filter((answer) => 'error' in answer)];
   const winners = chooseWinners(reader, plan, queried, refusals);
-  if (answers.length === 1) {
-    const hits = queried.flatMap((only) =>
-      plan.spec.fetch.explain ? withOrigin(only.value.hits, only) : only.value.hits,
-    );
-    return { queried, hits, refusals, lostCopy: false };
-  }
-
   const fetched = await fetchHits(reader, queried, winners, plan);
   const lostCopy = fetched.refusals.some(({ error }) => error.status === 503 || error.status === 404);
   return { queried, hits: fetched.hits, refusals: [...refusals, ...fetched.refusals], lostCopy };

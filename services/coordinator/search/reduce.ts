@@ -31,7 +31,7 @@ export function reduce(
   if (timedOut && !plan.allowsPartial) throw timeExceeded();
 
   const options = { typedKeys, bucketsMax: clusterSettings(view.state).get(searchSettings.bucketsMax) };
-  const suggestions = queried.flatMap(({ value }) => value.suggestions ?? []);
+  const suggestions = (): string[] => queried.flatMap(({ value }) => value.suggestions ?? []);
   const hasAggregations = spec.aggregations !== undefined && partials.length > 0;
   return {
     tookMs: 0,
@@ -41,7 +41,8 @@ export function reduce(
     total: totalOf(matches, spec.trackTotalHits),
     maxScore,
     hits,
-    suggest: spec.suggest && reduceSuggestions(spec.suggest, suggestions, typedKeys),
+    hitsJson: queried.length === 1 ? queried[0].value.hitsJson : undefined,
+    suggest: spec.suggest && reduceSuggestions(spec.suggest, suggestions(), typedKeys),
     aggregations: hasAggregations ? reduceAggregations(spec.aggregations, partials, options) : undefined,
     profile: spec.profiles ? `{"shards":[${queried.flatMap(({ value }) => value.profile ?? []).join()}]}` : undefined,
   };

@@ -46,14 +46,14 @@ export async function search(
   if (spec.aggregations !== undefined) parseAggregations(spec.aggregations);
   if (spec.suggest !== undefined) parseSuggest(spec.suggest);
   if (view.state.version === 0) await awaitFirstState(view);
-  let plan = planSearch(context, request, spec, call);
+  let plan = planSearch(context, request, spec, call, mayPrintHits(request, spec));
   if (mayHaveFilterReferences(plan.targets)) {
     plan = { ...plan, targets: await resolveFilterReferences(context, reader, plan.targets, call) };
   }
   // A search within this one takes the same shards, whatever the names have come to mean meanwhile.
   const searchAlso = (body: string): Promise<SearchResponse> => {
     const useCache = request.requestCache ?? false;
-    const inner = { ...plan, body, spec: parseSearchBody(body), boosts: undefined, useCache };
+    const inner = { ...plan, body, spec: parseSearchBody(body), boosts: undefined, useCache, printsHits: false };
     return searchOnce(context, reader, inner, request);
   };
   if (spec.knn.length > 0 && plan.shardCount > 1) {
@@ -68,6 +68,10 @@ export async function search(
   response.pitId = spec.pit?.id;
   response.tookMs = Math.floor(runtime.clock.elapsed() - startMs);
   return response;
+}
+
+function mayPrintHits({ acceptsHitsJson, scrollMs }: SearchRequest, { collapse, fetch }: SearchSpec): boolean {
+  return acceptsHitsJson === true && scrollMs === undefined && collapse === undefined && !fetch.explain;
 }
 
 async function searchOnce(
@@ -98,6 +102,7 @@ export function planSearch(
   request: SearchRequest,
   spec: SearchSpec,
   call: Call | undefined,
+  printsHits = false,
 ): Plan {
   const { runtime, view } = context;
   checkOptions(request, spec);
@@ -123,6 +128,7 @@ export function planSearch(
     keepAliveMs: spec.pit?.keepAliveMs,
     boosts: spec.indicesBoost.length === 0 ? undefined : resolveBoosts(context, request, spec),
     useCache: request.requestCache ?? (spec.size === 0 ? undefined : false),
+    printsHits,
     shardCount: targets.length,
     allowsPartial: request.allowPartialResults ?? true,
     cancellation: call?.cancellation,

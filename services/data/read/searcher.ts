@@ -10,6 +10,7 @@ import type { Hit } from '#proto/v1/search.js';
 import { groupNamesOf } from '#shared/cluster/index-groups.js';
 import { qualifiedName } from '#shared/cluster/remote-names.js';
 import { clusterSettings } from '#shared/cluster/state.js';
+import { asBuffer } from '#shared/engine/encoding/byte-reader.js';
 import { rejected } from '#shared/errors/common.js';
 import type { Call, Cancellation } from '#shared/rpc/service.js';
 import { layoutSettings } from '#shared/settings/index-settings.js';
@@ -118,17 +119,26 @@ export class Searcher {
     request: ShardQueryRequest,
     work: (view: Searched) => Promise<Result>,
   ): Promise<Result> {
-    const holding = (view: Searched): Promise<Result> => {
+    const holding = async (view: Searched): Promise<Result> => {
       view.snapshot.acquire();
-      return work(view).finally(() => view.snapshot.release());
+      try {
+        return await work(view);
+      } finally {
+        view.snapshot.release();
+      }
     };
     const { target, part } = request;
     if (part?.contextId !== undefined) return this.held.use(part.contextId, part.keepAliveMs, holding);
-    return holding(currentView(await this.shards.find(target)));
+    return await holding(currentView(await this.shards.find(target)));
   }
 
   private inputOf({ shard, scroll }: Searched, { body, nowMs, fetch, part }: ShardQueryRequest): QueryInput {
-    const asked: SearchInput = scroll?.first?.input ?? {
+    const receivedMs = this.node.runtime.clock.now();
+    if (scroll?.first !== undefined) {
+      return { ...scroll.first.input, fetch, printsHits: false, receivedMs, page: { isFirst: false, last: scroll.last } };
+    }
+    const { state } = this.node.view;
+    return {
       index: qualifiedName(part?.clusterAlias, shard.id.index),
       position: { number: shard.id.shard, count: shard.context.settings().get(layoutSettings.shards) },
       body,
@@ -136,16 +146,15 @@ export class Searcher {
       place: part?.place,
       boost: part?.boost,
       filter: part?.filter,
-      aliases:
-        mayQueryNames(body) || mayQueryNames(part?.filter)
-          ? groupNamesOf(this.node.view.state, shard.id.index)
-          : undefined,
+      aliases: mayQueryNames(body) || mayQueryNames(part?.filter) ? groupNamesOf(state, shard.id.index) : undefined,
       totals: part?.totals,
       statsGroups: part?.statsGroups ?? [],
-      forbidsExpensiveQueries: !clusterSettings(this.node.view.state).get(searchSettings.allowsExpensiveQueries),
+      forbidsExpensiveQueries: !clusterSettings(state).get(searchSettings.allowsExpensiveQueries),
+      fetch,
+      printsHits: part?.printsHits ?? false,
+      receivedMs,
+      page: scroll && { isFirst: true, last: scroll.last },
     };
-    const page = scroll && { isFirst: scroll.first === undefined, last: scroll.last };
-    return { ...asked, fetch, receivedMs: this.node.runtime.clock.now(), page };
   }
 }
 
@@ -155,9 +164,20 @@ async function runQuery(
   cancellation: Cancellation | undefined,
 ): Promise<ShardQueryResponse> {
   const { segments, snapshot, schema, scroll } = view;
-  const { last, ...output } = await segments.run('query', input, snapshot.acquire(), { schema, cancellation });
-  const response = { ...output, hits: unpackHits(output.hits) };
-  if (output.profile !== undefined) response.profile = withShardId(output.profile, view, input);
+  const output = await segments.run('query', input, snapshot.acquire(), { schema, cancellation });
+  const { hits, hitsJson, profile, last } = output;
+  const response = {
+    total: output.total,
+    maxScore: output.maxScore,
+    ranked: output.ranked,
+    hits: hits === undefined ? [] : unpackHits(hits),
+    hitsJson: hitsJson && asBuffer(hitsJson),
+    aggregations: output.aggregations,
+    suggestions: output.suggestions,
+    timedOut: output.timedOut,
+    terminatedEarly: output.terminatedEarly,
+    profile: profile && withShardId(profile, view, input),
+  };
   if (scroll === undefined) return response;
   scroll.first ??= { input, total: output.total, maxScore: output.maxScore };
   scroll.last = last ?? scroll.last;

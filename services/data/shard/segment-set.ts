@@ -42,7 +42,7 @@ export class SegmentSet {
     options: JobOptions = {},
   ): Promise<JobOutput<Name>> {
     try {
-      return await this.shard.workers.run(name, input, { ...options, segments: snapshot });
+      return await this.shard.workers.run(name, input, { segments: snapshot, ...options });
     } catch (error) {
       if (error instanceof LostFileError || hasType(error, 'corrupt_index_exception')) this.shard.fail(error);
       throw error;

@@ -12,9 +12,9 @@ import { Holdings } from './holdings.js';
 import { query, type QueryInput, type QueryOutput } from './jobs/search.js';
 import type { JobOptions } from './workers.js';
 
-const MOMENT_MS = Number(process.env.MOMENT ?? 2);
+const MOMENT_MS = 5;
 const REPLY_BYTES_MAX = 256 << 10;
-const CHECKPOINTS_PER_LOOK = 16;
+const CHECKPOINTS_PER_LOOK = 4;
 /** After a search is handed over, so many go straight to the workers at most: twice as many each time. */
 const PAUSE_MAX = 64;
 
@@ -26,6 +26,8 @@ export class QuickSearches {
   private readonly pages: CachedPages;
   private readonly briefing: Briefing;
   private readonly holdings: Holdings;
+  /** Two in one turn of the event loop mean that clients are waiting, and the other cores should help. */
+  private hasRunThisTurn = false;
   private pause = 0;
   private pauseLeft = 0;
 
@@ -48,7 +50,10 @@ export class QuickSearches {
 
   /** Undefined if a worker has to do it. So it is with one that fails: the worker will say why. */
   attempt(input: QueryInput, options: JobOptions): QueryOutput | undefined {
+    if (this.hasRunThisTurn || !input.fetch || options.cancellation?.cancelled) return undefined;
     if (this.pauseLeft-- > 0 || !isInterruptible(input.body, input.filter, options.schema?.settings ?? '')) return undefined;
+    this.hasRunThisTurn = true;
+    setImmediate(() => (this.hasRunThisTurn = false));
     const output = this.run(input, options);
     this.pause = output === undefined ? Math.min(PAUSE_MAX, 2 * this.pause + 1) : this.pause >> 1;
     this.pauseLeft = output === undefined ? this.pause - 1 : 0;

@@ -12,7 +12,6 @@ import { QuickSearches } from './quick-searches.js';
 import { type Job, WorkerThread } from './worker-thread.js';
 import type { JobOptions, SegmentList, Workers } from './workers.js';
 
-const NOQUICK = process.env.NOQUICK;
 const SEARCH_QUEUE_MAX = 10_000;
 
 type Pool = ThreadPool<Job, WorkerThread>;
@@ -63,9 +62,9 @@ export class ThreadedWorkers implements Workers {
   }
 
   run<Name extends JobName>(name: Name, input: JobInput<Name>, options: JobOptions): Promise<JobOutput<Name>> {
-    const output = name === 'query' && !NOQUICK ? this.quick.attempt(input as JobInput<'query'>, options) : undefined;
-    if (output !== undefined) return Promise.resolve(output as JobOutput<Name>);
     const pool = this.pools.get(POOL_OF[name]) as Pool;
+    const output = name === 'query' && pool.isIdle ? this.quick.attempt(input as JobInput<'query'>, options) : undefined;
+    if (output !== undefined) return Promise.resolve(output as JobOutput<Name>);
     return new Promise((resolve, reject) => pool.submit({ name, input, options, resolve, reject }));
   }
 
@@ -94,7 +93,8 @@ export class ThreadedWorkers implements Workers {
   }
 
   stats(): ThreadPoolStats[] {
-    return [...this.pools.values()].map((pool) => pool.stats());
+    const pools = [...this.pools.values()].map((pool) => pool.stats());
+    return pools.map((pool) => (pool.name === 'search' ? { ...pool, completed: pool.completed + this.quick.completed } : pool));
   }
 
   async stop(): Promise<void> {

@@ -9,11 +9,15 @@ export type Query = Readonly<Record<string, string | string[] | undefined>>;
 /** Remembers which parameters were asked for, so that the rest can be refused. */
 export class RequestParams implements Params {
   private readonly read: string[] = [];
+  /** A route asks for dozens, and few are there. */
+  private readonly given: string[];
 
   constructor(
     private readonly parts: PathParts,
     private readonly query: Query,
-  ) {}
+  ) {
+    this.given = Object.keys(parts).concat(Object.keys(query));
+  }
 
   path(name: string): string {
     const part = this.parts[name];
@@ -22,6 +26,7 @@ export class RequestParams implements Params {
   }
 
   string(name: string): string | undefined {
+    if (!this.given.includes(name)) return undefined;
     const part = this.parts[name];
     if (part !== undefined) return part;
     const value = this.query[name];

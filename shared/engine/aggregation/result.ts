@@ -1,5 +1,5 @@
 // Reduced aggregations stay data until the last step, so that one can be computed from another.
-import { encodeDouble } from '#shared/json/float.js';
+import { encodeDouble, encodeNumber } from '#shared/json/float.js';
 
 /** Where a result answers for figures that are none of its members, such as `99.9` in the path `load[99.9]`. */
 export const FIGURE = Symbol('figure');
@@ -81,6 +81,7 @@ function encodeNamed({ headings, results }: NamedResults, earlier: string): stri
 
 function encodeValue(value: Exclude<ResultValue, NamedResults>): string {
   if (typeof value === 'string') return JSON.stringify(value);
+  if (typeof value === 'number') return encodeNumber(value);
   if (typeof value !== 'object' || value === null) return String(value);
   if (value instanceof Printed) return value.json;
   if (value instanceof Double) return encodeDouble(value.value);

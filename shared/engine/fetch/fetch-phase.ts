@@ -29,8 +29,8 @@ function begin(leaf: Leaf, doc: number, hit: Hit, nested: NestedReader): Fetchin
   const stored = once((): StoredDocument => {
     const { nesting } = leaf.segment;
     if (nesting !== undefined && nesting.parents[doc] >= 0) return nested.document(leaf.segment, nesting, doc);
-    const document = leaf.segment.stored().document(doc);
-    return { ...document, source: Buffer.from(document.source) };
+    const { id, routing, fields, source } = leaf.segment.stored().document(doc);
+    return { id, routing, fields, source: Buffer.from(source) };
   });
   const source = once(() =>
     stored().source.length === 0 ? {} : (parseExact(stored().source.toString()) as JsonObject),

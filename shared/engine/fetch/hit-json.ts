@@ -1,15 +1,25 @@
 // The one place that prints a hit as Elasticsearch does: for a search's reply, for inner hits and for top_hits.
 import type { Hit, SortValue } from '#proto/v1/search.js';
 import { encodeDouble, encodeFloat } from '#shared/json/float.js';
+import { quote } from '#shared/json/quote.js';
 import { Splice } from '#shared/json/splice.js';
+
+/** With commas between. */
+export function spliceHits(reply: Splice, hits: readonly Hit[]): Splice {
+  for (let rank = 0; rank < hits.length; rank++) {
+    if (rank > 0) reply.text(',');
+    spliceHit(reply, hits[rank]);
+  }
+  return reply;
+}
 
 export function spliceHit(reply: Splice, hit: Hit): void {
   const place =
     hit.node === undefined
       ? ''
       : `"_shard":${JSON.stringify(`[${hit.index}][${hit.shard}]`)},"_node":${JSON.stringify(hit.node)},`;
-  reply.text(`{${place}"_index":${JSON.stringify(hit.index)}`);
-  if (hit.id !== undefined) reply.text(`,"_id":${JSON.stringify(hit.id)}`);
+  reply.text(`{${place}"_index":${quote(hit.index)}`);
+  if (hit.id !== undefined) reply.text(`,"_id":${quote(hit.id)}`);
   if (hit.nested !== undefined) reply.text(`,"_nested":${hit.nested}`);
   if (hit.version !== undefined) reply.text(`,"_version":${hit.version}`);
   if (hit.seqNo !== undefined) reply.text(`,"_seq_no":${hit.seqNo},"_primary_term":${hit.primaryTerm ?? 0}`);

@@ -120,15 +120,18 @@ export interface Kernels {
   ): number;
   /** `recent[id]` is a parent and a bucket. Replaces ids by buckets while that is `parent`, and returns the row it stopped at. */
   recallBuckets(ids: Pointer, row: number, count: number, parent: number, recent: Pointer): number;
-  /** Adds one to the u32 `counts[bucket]` for each row. */
-  countBuckets(buckets: Pointer, count: number, counts: Pointer): void;
+  /** Adds one to the u32 `counts[bucket]` for each row. `stripes` is 16 KiB of scratch. */
+  countBuckets(buckets: Pointer, count: number, counts: Pointer, bucketLimit: number, stripes: Pointer): void;
   /** `totals[bucket]` is three f64: a sum, what rounding took from it, and a count. */
-  addToTotals(values: Pointer, at: Pointer, buckets: Pointer, count: number, totals: Pointer): void;
+  addToTotals(values: Pointer, at: Pointer, buckets: Pointer, count: number, totals: Pointer, bucketLimit: number, stripes: Pointer): void;
   addToOneTotal(values: Pointer, at: Pointer, count: number, total: Pointer): void;
 
   /** Of two vectors of `count` f32, which need not be aligned. */
   dotProduct(a: Pointer, b: Pointer, count: number): number;
   squaredDistance(a: Pointer, b: Pointer, count: number): number;
+
+  /** One packed value, of up to 31 bits. */
+  bitsAt(bytes: Pointer, firstBit: number, width: number): number;
 
   /** `word` is laid out by ../automaton/near-word.ts. */
   prepareWord(word: Pointer): void;

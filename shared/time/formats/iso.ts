@@ -10,6 +10,7 @@ const ZONE_LENGTH_MIN = '+01'.length;
 /** Of the first digits of a fraction. */
 const DIGIT_MS = [100, 10, 1];
 const TWO_DIGITS = Array.from({ length: 60 }, (_, value) => String(value).padStart(2, '0'));
+const THREE_DIGITS = Array.from({ length: 1000 }, (_, value) => String(value).padStart(3, '0'));
 
 export class IsoNotation implements Notation {
   private text = '';
@@ -56,7 +57,7 @@ export class IsoNotation implements Notation {
     }
     const ms = localMs - dayMs;
     const count = (unitMs: number): string => TWO_DIGITS[Math.floor(ms / unitMs) % 60];
-    const fraction = String(ms % SECOND_MS).padStart(3, '0');
+    const fraction = THREE_DIGITS[ms % SECOND_MS];
     return `${this.printedDay.text}T${count(HOUR_MS)}:${count(MINUTE_MS)}:${count(SECOND_MS)}.${fraction}Z`;
   }
 

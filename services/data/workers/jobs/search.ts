@@ -7,6 +7,7 @@ import type {
 } from '#proto/internal/data.js';
 import { fetchHits } from '#shared/engine/fetch/fetch-phase.js';
 import { Profiler } from '#shared/engine/profile/profiler.js';
+import { spliceHits } from '#shared/engine/fetch/hit-json.js';
 import type { SearchableShard } from '#shared/engine/query/context.js';
 import { describe, encodeExplanation, explain, fact } from '#shared/engine/query/explain.js';
 import { parseQuery } from '#shared/engine/query/registry.js';
@@ -18,6 +19,7 @@ import { parseSearchBody } from '#shared/engine/search/search-body.js';
 import type { SearchSpec } from '#shared/engine/search/search-spec.js';
 import { suggestOnShard } from '#shared/engine/suggest/suggest.js';
 import { parseExact } from '#shared/json/parse.js';
+import { Splice } from '#shared/json/splice.js';
 import type { JobContext } from '../job-context.js';
 import { type PackedHits, packHits } from '../packed-hits.js';
 
@@ -38,17 +40,19 @@ export interface SearchInput {
 
 export interface QueryInput extends SearchInput, ShardPart {
   readonly fetch: boolean;
+  readonly printsHits: boolean;
   /** When the node got the request, by the wall clock. A timeout counts from there. */
   readonly receivedMs: number;
 }
 
-export interface QueryOutput extends Omit<ShardQueryResponse, 'hits' | 'contextId'> {
-  readonly hits: PackedHits;
+export interface QueryOutput extends Omit<ShardQueryResponse, 'hits' | 'hitsJson' | 'contextId'> {
+  readonly hits?: PackedHits;
+  readonly hitsJson?: Uint8Array;
   /** The last of the hits, for a scroll to go on from. */
   readonly last?: RankedDoc;
 }
 
-const OUT_OF_TIME: QueryOutput = { total: 0, ranked: [], hits: packHits([]), timedOut: true, terminatedEarly: false };
+const OUT_OF_TIME: QueryOutput = { total: 0, ranked: [], timedOut: true, terminatedEarly: false };
 
 export function query(input: QueryInput, context: JobContext): QueryOutput {
   const spec = specOf(input);
@@ -57,11 +61,24 @@ export function query(input: QueryInput, context: JobContext): QueryOutput {
     const profiler = spec.profiles ? new Profiler() : undefined;
     const search = parseSearch(shardOf(input, context, deadline, profiler), spec);
     const suggestions = spec.suggest && suggestOnShard(spec.suggest, search, spec.fetch);
-    const result = { ...runQuery(search, spec, input), suggestions, profile: profiler?.report() };
-    if (!input.fetch) return { ...result, hits: packHits([]) };
+    const { total, maxScore, ranked, aggregations, timedOut, terminatedEarly } = runQuery(search, spec, input);
+    const profile = profiler?.report();
     deadline.atMs = undefined;
-    const hits = packHits(fetchHits(search, spec.fetch, result.ranked.slice(spec.from)));
-    return { ...result, ranked: [], hits, last: input.page && result.ranked.at(-1) };
+    const hits = input.fetch ? fetchHits(search, spec.fetch, ranked.slice(spec.from)) : [];
+    const isPrinted = input.printsHits && hits.length > 0;
+    return {
+      total,
+      maxScore,
+      ranked: input.fetch ? [] : ranked,
+      aggregations,
+      timedOut,
+      terminatedEarly,
+      suggestions,
+      profile,
+      hits: isPrinted || hits.length === 0 ? undefined : packHits(hits),
+      hitsJson: isPrinted ? spliceHits(new Splice(), hits).finishAlone() : undefined,
+      last: input.fetch && input.page ? ranked.at(-1) : undefined,
+    };
   } catch (error) {
     // Time ran out where there was nothing to show yet, as while the query was parsed.
     if (error instanceof OutOfTime) return OUT_OF_TIME;

@@ -1,5 +1,5 @@
 import type { SearchResponse, TotalHits } from '#proto/v1/search.js';
-import { encodeScore, spliceHit } from '#shared/engine/fetch/hit-json.js';
+import { encodeScore, spliceHits } from '#shared/engine/fetch/hit-json.js';
 import { encodeSearchShards } from '../../dialect/shard-counts.js';
 import { Splice } from '#shared/json/splice.js';
 import { withIntegerTotals } from './integer-totals.js';
@@ -12,10 +12,8 @@ export function encodeSearchReply(response: SearchResponse, isTotalAnInteger: bo
   if (response.terminatedEarly !== undefined) reply.text(`"terminated_early":${response.terminatedEarly},`);
   reply.text(`"_shards":${encodeSearchShards(shards)}${encodeClusters(response)},"hits":{`);
   reply.text(`${encodeTotal(total, isTotalAnInteger)}"max_score":${encodeScore(maxScore)},"hits":[`);
-  for (let rank = 0; rank < hits.length; rank++) {
-    if (rank > 0) reply.text(',');
-    spliceHit(reply, hits[rank]);
-  }
+  if (response.hitsJson === undefined) spliceHits(reply, hits);
+  else reply.bytes(response.hitsJson);
   reply.text(aggregations === undefined ? ']}' : `]},"aggregations":${aggregations}`);
   if (response.profile !== undefined) reply.text(`,"profile":${response.profile}`);
   return reply.text(response.suggest === undefined ? '}' : `,"suggest":${response.suggest}}`).finish();

@@ -1,3 +1,4 @@
+import { WINDOW_DOCS } from '../../kernels/window.js';
 import type { Column } from '../../segment/columns/column.js';
 import type { Leaf } from '../../segment/leaf.js';
 import { type BlockCollector, type CollectContext, type DocBlock, NONE, type ShardContext } from '../aggregation.js';
@@ -8,6 +9,9 @@ import type { AggregationMemory } from '../memory.js';
 import type { ValueReader } from '../values/value-reader.js';
 import { type BucketTable, ManyParentsTable, OneParentTable } from './bucket-table.js';
 import { type KeyFilter, remembering, RowSieve } from './row-sieve.js';
+
+/** A window with more keys is faster to decode. */
+const RUNS_MAX = 16;
 
 export interface Grouping {
   readonly reader: ValueReader;
@@ -57,8 +61,9 @@ export class KeyedBuckets {
     });
     return (block) => {
       const id = column === undefined ? NONE : this.soleIdIn(column, block.window);
-      if (id === NONE) collectValues(block);
-      else if (this.accepts?.(id) ?? true) this.collectUnderKey(block, id, children);
+      if (id !== NONE) return this.collectUnderKey(block, id, children);
+      const collected = column?.ascendsIn(block.window) ? this.collectRuns(column, block, children) : 0;
+      if (collected < block.count) collectValues(rowsOf(block, collected, block.count));
     };
   }
 
@@ -101,7 +106,30 @@ export class KeyedBuckets {
     return this.grouping.keys.idOfRange?.(column.minIn(window), column.maxIn(window)) ?? NONE;
   }
 
+  /** Where values ascend, as the times of a log do, bisection finds where each key ends. Returns the rows that it has done. */
+  private collectRuns(column: Column, block: DocBlock, children: BlockCollector): number {
+    const { keys } = this.grouping;
+    const { window, count, docs } = block;
+    const valueAt = (row: number): number => column.onlyValueOf(window * WINDOW_DOCS + docs[row]);
+    let start = 0;
+    for (let runs = 0; runs < RUNS_MAX && start < count; runs++) {
+      const first = valueAt(start);
+      const id = keys.idOfRange?.(first, first) ?? NONE;
+      if (id === NONE) break;
+      let end = start + 1;
+      for (let high = count; end < high;) {
+        const middle = (end + high) >>> 1;
+        if (keys.idOfRange?.(first, valueAt(middle)) === id) end = middle + 1;
+        else high = middle;
+      }
+      this.collectUnderKey(rowsOf(block, start, end), id, children);
+      start = end;
+    }
+    return start;
+  }
+
   private collectUnderKey(block: DocBlock, id: number, children: BlockCollector): void {
+    if (this.accepts?.(id) === false) return;
     const { ids: buckets, table } = this;
     const { kernels } = this.memory.workspace;
     const { window, count, docs } = block;
@@ -122,8 +150,14 @@ export class KeyedBuckets {
     if (count === 0) return;
     table.assign(block, buckets);
     const counts = this.counts.covering(table.limit);
-    if (memory.isInArena(counts)) memory.workspace.kernels.countBuckets(buckets.byteOffset, count, counts.byteOffset);
+    if (memory.isInArena(counts)) memory.workspace.kernels.countBuckets(buckets.byteOffset, count, counts.byteOffset, table.limit, memory.workspace.lanes);
     else for (let i = 0; i < count; i++) counts[buckets[i]]++;
     children({ window, count, docs, buckets, bucketLimit: table.limit, soleBucket: NONE });
   }
+}
+
+function rowsOf(block: DocBlock, from: number, to: number): DocBlock {
+  const { window, count, docs, buckets, bucketLimit, soleBucket } = block;
+  if (to - from === count) return block;
+  return { window, count: to - from, docs: docs.subarray(from), buckets: buckets.subarray(from), bucketLimit, soleBucket };
 }

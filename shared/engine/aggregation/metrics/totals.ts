@@ -30,9 +30,9 @@ export class Totals {
     const { count, values, at, buckets, soleBucket } = rows;
     const slots = this.slots.covering(rows.bucketLimit * SLOTS);
     if (!this.memory.isInArena(slots)) return addOnHeap(rows, slots);
-    const { kernels } = this.memory.workspace;
+    const { kernels, lanes } = this.memory.workspace;
     if (soleBucket === NONE) {
-      kernels.addToTotals(values.byteOffset, at.byteOffset, buckets.byteOffset, count, slots.byteOffset);
+      kernels.addToTotals(values.byteOffset, at.byteOffset, buckets.byteOffset, count, slots.byteOffset, rows.bucketLimit, lanes);
     } else {
       const total = slots.byteOffset + soleBucket * SLOTS * slots.BYTES_PER_ELEMENT;
       kernels.addToOneTotal(values.byteOffset, at.byteOffset, count, total);

@@ -74,15 +74,26 @@ function addToCount(counts: usize, bucket: u32, added: u32): void {
   store<u32>(counts + (bucket << 2), load<u32>(counts + (bucket << 2)) + added);
 }
 
-/** Each increment of a count waits for the one before, so sixteen rows of one bucket are added at once. */
-export function countBuckets(buckets: usize, count: u32, counts: usize): void {
+// Each addition to a bucket waits for the one before, and where buckets are few, one has most of the rows.
+// Those are added up in four stripes that take turns, and are joined at the end.
+const STRIPED_BUCKETS_MAX: u32 = 160;
+const STRIPED_ROWS_PER_BUCKET: u32 = 16;
+
+function isStriped(count: u32, bucketLimit: u32): bool {
+  return bucketLimit <= STRIPED_BUCKETS_MAX && count >= bucketLimit * STRIPED_ROWS_PER_BUCKET;
+}
+
+export function countBuckets(buckets: usize, count: u32, counts: usize, bucketLimit: u32, stripes: usize): void {
   const end = buckets + (count << 2);
-  for (; buckets + 64 <= end; buckets += 64) {
-    const first = v128.load32_splat(buckets);
-    const lower = v128.or(v128.xor(first, v128.load(buckets)), v128.xor(first, v128.load(buckets, 16)));
-    const upper = v128.or(v128.xor(first, v128.load(buckets, 32)), v128.xor(first, v128.load(buckets, 48)));
-    if (!v128.any_true(v128.or(lower, upper))) addToCount(counts, load<u32>(buckets), 16);
-    else for (let i: usize = 0; i < 64; i += 4) addToCount(counts, load<u32>(buckets + i), 1);
+  if (isStriped(count, bucketLimit)) {
+    clear(stripes, bucketLimit << 4);
+    for (; buckets + 16 <= end; buckets += 16) {
+      addToCount(stripes, load<u32>(buckets) << 2, 1);
+      addToCount(stripes + 4, load<u32>(buckets, 4) << 2, 1);
+      addToCount(stripes + 8, load<u32>(buckets, 8) << 2, 1);
+      addToCount(stripes + 12, load<u32>(buckets, 12) << 2, 1);
+    }
+    for (let i: u32 = 0; i < bucketLimit << 2; i++) addToCount(counts, i >> 2, load<u32>(stripes + (i << 2)));
   }
   for (; buckets < end; buckets += 4) addToCount(counts, load<u32>(buckets), 1);
 }
@@ -106,14 +117,30 @@ export function addToOneTotal(values: usize, at: usize, count: u32, total: usize
   store<f64>(total, load<f64>(total, 16) + count, 16);
 }
 
-export function addToTotals(values: usize, at: usize, buckets: usize, count: u32, totals: usize): void {
-  for (let i: u32 = 0; i < count; i++) {
-    const total = totals + load<u32>(buckets + (i << 2)) * 24;
-    const value = valueAt(values, at, i);
-    const before = load<f64>(total);
-    const sum = before + value;
-    store<f64>(total, sum);
-    store<f64>(total, load<f64>(total, 8) + roundingLoss(before, value, sum), 8);
-    store<f64>(total, load<f64>(total, 16) + 1, 16);
+const TOTAL_BYTES: u32 = 24;
+
+function addToTotal(total: usize, value: f64, lostAndCount: v128): void {
+  const before = load<f64>(total);
+  const sum = before + value;
+  store<f64>(total, sum);
+  const lost = f64x2.extract_lane(lostAndCount, 0) + roundingLoss(before, value, sum);
+  v128.store(total, f64x2.add(v128.load(total, 8), f64x2.replace_lane(lostAndCount, 0, lost)), 8);
+}
+
+export function addToTotals(values: usize, at: usize, buckets: usize, count: u32, totals: usize, bucketLimit: u32, stripes: usize): void {
+  const one = f64x2(0, 1);
+  let row: u32 = 0;
+  if (isStriped(count, bucketLimit)) {
+    clear(stripes, 4 * TOTAL_BYTES * bucketLimit);
+    for (; row < count; row++) {
+      const stripe = stripes + ((load<u32>(buckets + (row << 2)) << 2) | (row & 3)) * TOTAL_BYTES;
+      inline.always(addToTotal(stripe, valueAt(values, at, row), one));
+    }
+    for (let i: u32 = 0, stripe = stripes; i < bucketLimit << 2; i++, stripe += TOTAL_BYTES) {
+      addToTotal(totals + (i >> 2) * TOTAL_BYTES, load<f64>(stripe), v128.load(stripe, 8));
+    }
+  }
+  for (; row < count; row++) {
+    inline.always(addToTotal(totals + load<u32>(buckets + (row << 2)) * TOTAL_BYTES, valueAt(values, at, row), one));
   }
 }

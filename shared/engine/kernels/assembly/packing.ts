@@ -60,3 +60,7 @@ export function prefixSum(values: usize, count: u32, start: u32, bias: u32): voi
     carry = v128.shuffle<u32>(sums, sums, 3, 3, 3, 3);
   }
 }
+
+export function bitsAt(bytes: usize, firstBit: u32, width: u32): u32 {
+  return <u32>((load<u64>(bytes) >> firstBit) & (((<u64>1) << width) - 1));
+}

@@ -24,7 +24,7 @@ export const range = fieldQuery(undefined, (name, options, scope) => {
     timeZone: options.string('time_zone'),
   };
   const relation = options.choice('relation', ['intersects', 'contains', 'within']);
-  return rangeQuery(name, { ...bounds, relation }, values, scope);
+  return rangeQuery(name, { relation, ...bounds }, values, scope);
 });
 
 function readBounds(options: ObjectReader): Bounds {

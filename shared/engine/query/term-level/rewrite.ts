@@ -62,7 +62,7 @@ export function patternQuery(field: FieldType, pattern: TermPattern, scope: Scop
   }
   if (rewrite.scoring === 'constant') {
     const any = multiTermQuery(field.name, pattern.walk, scope, () => pattern.key);
-    return { ...constantQuery(boost, (_, leaf) => any.matcher(leaf), notation), source };
+    return { source, ...constantQuery(boost, (_, leaf) => any.matcher(leaf), notation) };
   }
   const size = rewrite.size === undefined ? CLAUSES_MAX + 1 : Math.min(rewrite.size, CLAUSES_MAX);
   const expansions = expand(field.name, pattern, size, context);

@@ -69,12 +69,15 @@ export class ColumnWriter {
     const values = this.values.view();
     let min = Infinity;
     let max = -Infinity;
+    let ascends = entry[format.COUNT_WIDTH] === format.ONE_EACH;
     for (let i = 0; i < values.length; i++) {
+      ascends &&= values[i] >= max;
       min = Math.min(min, values[i]);
       max = Math.max(max, values[i]);
     }
     entry[format.MIN] = min;
     entry[format.MAX] = max;
+    entry[format.ASCENDS] = Number(ascends);
     if (values.length === 0) return;
 
     const step = Number.isSafeInteger(max - min) ? commonStep(values, min) : undefined;

@@ -56,10 +56,10 @@ export class Column {
     const bit = (doc & (WINDOW_DOCS - 1)) * width;
     const length = packedBytes(1, (bit & 7) + width);
     const at = this.file.view(this.slot(window, format.OFFSET) + (bit >>> 3), length);
-    const { u8 } = this.file.workspace;
+    const { u8, kernels } = this.file.workspace;
     if (width === format.F64_WIDTH) return u8.readDoubleLE(at);
     if (width === format.F32_WIDTH) return u8.readFloatLE(at);
-    const steps = length === 0 ? 0 : Math.floor(u8.readUIntLE(at, length) / 2 ** (bit & 7)) % 2 ** width;
+    const steps = kernels.bitsAt(at, bit & 7, width);
     return this.minIn(window) + steps * this.slot(window, format.STEP);
   }
 
@@ -77,6 +77,10 @@ export class Column {
 
   hasOneEachIn(window: number): boolean {
     return this.slot(window, format.COUNT_WIDTH) === format.ONE_EACH;
+  }
+
+  ascendsIn(window: number): boolean {
+    return this.slot(window, format.ASCENDS) === 1;
   }
 
   slot(window: number, slot: number): number {

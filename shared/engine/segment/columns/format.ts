@@ -19,7 +19,9 @@ export const VALUE_WIDTH = 5;
 /** `ONE_EACH` if there are no counts. */
 export const COUNT_WIDTH = 6;
 export const HAS_RESIDUALS = 7;
-export const ENTRY_SLOTS = 8;
+/** Set if each document has one value, and none has a lower one than the document before. */
+export const ASCENDS = 8;
+export const ENTRY_SLOTS = 9;
 
 export const F32_WIDTH = 32;
 export const F64_WIDTH = 64;

@@ -1,0 +1,16 @@
+const SPACE = 0x20;
+const QUOTE = 0x22;
+const BACKSLASH = 0x5c;
+const ASCII_END = 0x80;
+/** For a longer text the library is the faster. */
+const SCANNED_LENGTH_MAX = 40;
+
+/** As `JSON.stringify`, without its call into the runtime for the short and plain texts that replies are full of. */
+export function quote(text: string): string {
+  if (text.length > SCANNED_LENGTH_MAX) return JSON.stringify(text);
+  for (let i = 0; i < text.length; i++) {
+    const code = text.charCodeAt(i);
+    if (code < SPACE || code === QUOTE || code === BACKSLASH || code >= ASCII_END) return JSON.stringify(text);
+  }
+  return `"${text}"`;
+}
