@@ -135,7 +135,13 @@ export class Searcher {
   private inputOf({ shard, scroll }: Searched, { body, nowMs, fetch, part }: ShardQueryRequest): QueryInput {
     const receivedMs = this.node.runtime.clock.now();
     if (scroll?.first !== undefined) {
-      return { ...scroll.first.input, fetch, printsHits: false, receivedMs, page: { isFirst: false, last: scroll.last } };
+      return {
+        ...scroll.first.input,
+        fetch,
+        printsHits: false,
+        receivedMs,
+        page: { isFirst: false, last: scroll.last },
+      };
     }
     const { state } = this.node.view;
     return {

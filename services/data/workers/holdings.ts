@@ -37,9 +37,14 @@ export class Holdings {
   /** What a job names. */
   open({ news, schema, segments: list }: JobMessage): Pick<JobContext, 'leaves' | 'mapping'> {
     this.takeIn(news);
-    if (typeof schema === 'object') this.mappings.set(schema.key, once(() => compileSchema(schema)));
+    if (typeof schema === 'object')
+      this.mappings.set(
+        schema.key,
+        once(() => compileSchema(schema)),
+      );
     if (typeof list === 'object') {
-      const open = (): Leaf[] => leavesOf(list.parts.map(({ file, deletions }) => ({ segment: this.segmentOf(file), deletions })));
+      const open = (): Leaf[] =>
+        leavesOf(list.parts.map(({ file, deletions }) => ({ segment: this.segmentOf(file), deletions })));
       this.lists.set(list.id, once(open));
     }
     return {

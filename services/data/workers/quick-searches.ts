@@ -1,5 +1,5 @@
-// To wake a worker and hear back costs more than most plain searches do. So the main thread tries those itself, and
-// hands one over as soon as it would have to wait for a page, or has used up its moment.
+// To wake a worker and hear back costs as much as most plain searches do. So while searches come one at a time, the main
+// thread tries those itself. It hands one over as soon as it would have to wait for a page, or has used up its moment.
 import type { Pointer } from '#shared/engine/kernels/kernels.js';
 import { Workspace } from '#shared/engine/kernels/workspace.js';
 import { isInterruptible } from '#shared/engine/search/interruptible.js';
@@ -51,7 +51,8 @@ export class QuickSearches {
   /** Undefined if a worker has to do it. So it is with one that fails: the worker will say why. */
   attempt(input: QueryInput, options: JobOptions): QueryOutput | undefined {
     if (this.hasRunThisTurn || !input.fetch || options.cancellation?.cancelled) return undefined;
-    if (this.pauseLeft-- > 0 || !isInterruptible(input.body, input.filter, options.schema?.settings ?? '')) return undefined;
+    if (this.pauseLeft-- > 0 || !isInterruptible(input.body, input.filter, options.schema?.settings ?? ''))
+      return undefined;
     this.hasRunThisTurn = true;
     setImmediate(() => (this.hasRunThisTurn = false));
     const output = this.run(input, options);
@@ -78,7 +79,9 @@ export class QuickSearches {
     try {
       const { leaves, mapping } = this.holdings.open(this.briefing.messageFor(0, 'query', input, options));
       const reply = new ReplyBudget(Math.min(this.memory.replyBytes, REPLY_BYTES_MAX));
-      const output = workspace.scoped(() => query(input, { workspace, leaves, mapping, checkpoint, reply, sink: checkpoint }));
+      const output = workspace.scoped(() =>
+        query(input, { workspace, leaves, mapping, checkpoint, reply, sink: checkpoint }),
+      );
       // A lenient query may have swallowed the interruption.
       return this.isHandedOver ? undefined : output;
     } catch {

@@ -1,6 +1,7 @@
 import type { ThreadPoolStats } from '#proto/v1/nodes.js';
 import { WORKSPACE_BYTES } from '#shared/engine/kernels/workspace.js';
 import type { MemoryPlan } from '#shared/runtime/memory-plan.js';
+import { once } from '#shared/runtime/once.js';
 import type { Logger } from '#shared/runtime/runtime.js';
 import { type PoolSize, ThreadPool } from '#shared/runtime/thread-pool.js';
 import { dataSettings } from '#shared/settings/data-settings.js';
@@ -8,7 +9,7 @@ import type { Settings } from '#shared/settings/setting.js';
 import { PageCache } from '../store/page-cache.js';
 import type { SegmentStore } from '../store/segment-store.js';
 import type { JobInput, JobName, JobOutput } from './jobs.js';
-import { QuickSearches } from './quick-searches.js';
+import type { QuickSearches } from './quick-searches.js';
 import { type Job, WorkerThread } from './worker-thread.js';
 import type { JobOptions, SegmentList, Workers } from './workers.js';
 
@@ -40,14 +41,20 @@ const POOL_OF: Record<JobName, PoolName> = {
 
 export class ThreadedWorkers implements Workers {
   private readonly cache: PageCache;
-  private readonly quick: QuickSearches;
+  private quick: QuickSearches | undefined;
+  /** It brings the whole engine, which a node need not load until it is searched. */
+  private readonly loadQuick: () => Promise<void>;
   private readonly pools = new Map<string, Pool>();
 
   constructor(log: Logger, store: SegmentStore, settings: Settings, memory: MemoryPlan) {
     const sizes = poolSizes(settings, memory.threads);
     const total = sizes.reduce((sum, { threads }) => sum + threads, 0);
     this.cache = new PageCache(store, memory.pageCacheBytes, total + 1);
-    this.quick = new QuickSearches(this.cache, total * WORKSPACE_BYTES, memory);
+    this.loadQuick = once(() =>
+      import('./quick-searches.js')
+        .then(({ QuickSearches }) => void (this.quick = new QuickSearches(this.cache, total * WORKSPACE_BYTES, memory)))
+        .catch((err: unknown) => log.warn({ err }, 'all searches will run on workers')),
+    );
     let before = 0;
     for (const size of sizes) {
       const first = before;
@@ -63,13 +70,13 @@ export class ThreadedWorkers implements Workers {
 
   run<Name extends JobName>(name: Name, input: JobInput<Name>, options: JobOptions): Promise<JobOutput<Name>> {
     const pool = this.pools.get(POOL_OF[name]) as Pool;
-    const output = name === 'query' && pool.isIdle ? this.quick.attempt(input as JobInput<'query'>, options) : undefined;
+    const output = name === 'query' && pool.isIdle ? this.attemptHere(input as JobInput<'query'>, options) : undefined;
     if (output !== undefined) return Promise.resolve(output as JobOutput<Name>);
     return new Promise((resolve, reject) => pool.submit({ name, input, options, resolve, reject }));
   }
 
   forget({ id }: SegmentList): void {
-    this.quick.forgetList(id);
+    this.quick?.forgetList(id);
     for (const pool of this.pools.values()) for (const thread of pool.threads) thread.forgetList(id);
   }
 
@@ -88,17 +95,24 @@ export class ThreadedWorkers implements Workers {
 
   forgetFile(id: number): void {
     this.cache.forget(id);
-    this.quick.forgetFile(id);
+    this.quick?.forgetFile(id);
     for (const pool of this.pools.values()) for (const thread of pool.threads) thread.forgetFile(id);
   }
 
   stats(): ThreadPoolStats[] {
     const pools = [...this.pools.values()].map((pool) => pool.stats());
-    return pools.map((pool) => (pool.name === 'search' ? { ...pool, completed: pool.completed + this.quick.completed } : pool));
+    return pools.map((pool) =>
+      pool.name === 'search' ? { ...pool, completed: pool.completed + (this.quick?.completed ?? 0) } : pool,
+    );
   }
 
   async stop(): Promise<void> {
     await Promise.all([...this.pools.values()].map((pool) => pool.stop()));
+  }
+
+  private attemptHere(input: JobInput<'query'>, options: JobOptions): JobOutput<'query'> | undefined {
+    if (this.quick === undefined) void this.loadQuick();
+    return this.quick?.attempt(input, options);
   }
 }
 

@@ -14,7 +14,11 @@ it.each([
   ['characters of every length', [...'abzéж€😀'], [''], 3000],
   ['long words', [...'abc'], ['x'.repeat(24), 'y'.repeat(200)], 3000],
 ])('finds what the automaton finds, in %s', (_, letters, stems, count) => {
-  const draw = () => random.pick(stems) + upTo(random.between(0, 9)).map(() => random.pick(letters)).join('');
+  const draw = () =>
+    random.pick(stems) +
+    upTo(random.between(0, 9))
+      .map(() => random.pick(letters))
+      .join('');
   const index = new MemoryIndex({ properties: { word: { type: 'keyword' } } });
   const [{ segment }] = index.addSegment(upTo(count / 100).map(() => ({ word: upTo(100).map(draw) }))).leaves;
   const terms = segment.terms('word');
@@ -25,7 +29,12 @@ it.each([
     const [cursor, found, expected] = [terms.cursor(), [], []];
     nearWalk(word, edits, nothing)(cursor, (distance) => void found.push(`${cursor.term()} ${distance}`));
     const automaton = levenshteinAutomaton(word, edits);
-    intersect(automaton, cursor, nothing, (state) => void expected.push(`${cursor.term()} ${editsOf(automaton.stateAt(state))}`));
+    intersect(
+      automaton,
+      cursor,
+      nothing,
+      (state) => void expected.push(`${cursor.term()} ${editsOf(automaton.stateAt(state))}`),
+    );
     expect(found, `${word} ${JSON.stringify(edits)}`).toEqual(expected);
     total += found.length;
   }

@@ -22,7 +22,8 @@ export function nearWalk(word: string, edits: Edits, checkpoint: () => void): Ne
   const characters = [...word];
   if (characters.length > CHARACTERS_MAX) {
     const automaton = levenshteinAutomaton(word, edits);
-    return (cursor, take) => intersect(automaton, cursor, checkpoint, (state) => take(editsOf(automaton.stateAt(state))));
+    return (cursor, take) =>
+      intersect(automaton, cursor, checkpoint, (state) => take(editsOf(automaton.stateAt(state))));
   }
   const prefix = Buffer.from(characters.slice(0, edits.prefixLength).join(''));
   return (cursor, take) => {
@@ -38,7 +39,11 @@ export function nearWalk(word: string, edits: Edits, checkpoint: () => void): Ne
   };
 }
 
-function placeWord(workspace: Workspace, characters: string[], { editsMax, prefixLength, transpositions }: Edits): Pointer {
+function placeWord(
+  workspace: Workspace,
+  characters: string[],
+  { editsMax, prefixLength, transpositions }: Edits,
+): Pointer {
   const word = workspace.allocate(WORD_BYTES);
   const editable = -1 << Math.min(prefixLength, characters.length);
   const packed = characters.map((character) => Buffer.from(character).reduce((bytes, byte) => (bytes << 8) | byte));

@@ -123,7 +123,15 @@ export interface Kernels {
   /** Adds one to the u32 `counts[bucket]` for each row. `stripes` is 16 KiB of scratch. */
   countBuckets(buckets: Pointer, count: number, counts: Pointer, bucketLimit: number, stripes: Pointer): void;
   /** `totals[bucket]` is three f64: a sum, what rounding took from it, and a count. */
-  addToTotals(values: Pointer, at: Pointer, buckets: Pointer, count: number, totals: Pointer, bucketLimit: number, stripes: Pointer): void;
+  addToTotals(
+    values: Pointer,
+    at: Pointer,
+    buckets: Pointer,
+    count: number,
+    totals: Pointer,
+    bucketLimit: number,
+    stripes: Pointer,
+  ): void;
   addToOneTotal(values: Pointer, at: Pointer, count: number, total: Pointer): void;
 
   /** Of two vectors of `count` f32, which need not be aligned. */

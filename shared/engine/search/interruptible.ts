@@ -5,7 +5,19 @@ import { isObject, type Json } from '#shared/json/json.js';
 const BODY_LENGTH_MAX = 2048;
 const HITS_MAX = 100;
 
-const LEAF_QUERIES = new Set(['exists', 'fuzzy', 'ids', 'match', 'match_all', 'match_phrase', 'multi_match', 'prefix', 'range', 'term', 'terms']);
+const LEAF_QUERIES = new Set([
+  'exists',
+  'fuzzy',
+  'ids',
+  'match',
+  'match_all',
+  'match_phrase',
+  'multi_match',
+  'prefix',
+  'range',
+  'term',
+  'terms',
+]);
 /** Those that need no global ordinals, which are built without a break. */
 const AGGREGATIONS = new Set(['avg', 'date_histogram', 'histogram', 'max', 'min', 'stats', 'sum']);
 const CLAUSE_KEYS = new Set(['filter', 'must', 'must_not', 'should']);
@@ -53,11 +65,15 @@ function isPlainQuery(query: Json | undefined): boolean {
 function isPlainSort(sort: Json | undefined): boolean {
   if (Array.isArray(sort)) return sort.every(isPlainSort);
   if (!isObject(sort)) return true;
-  return Object.values(sort).every((how) => (isObject(how) ? Object.keys(how).join() === 'order' : typeof how === 'string'));
+  return Object.values(sort).every((how) =>
+    isObject(how) ? Object.keys(how).join() === 'order' : typeof how === 'string',
+  );
 }
 
 function arePlainAggregations(named: Json | undefined): boolean {
   const isPlain = ([type, options]: [string, Json | undefined]): boolean =>
-    KEYS.get(type) === arePlainAggregations ? arePlainAggregations(options) : AGGREGATIONS.has(type) && isObject(options) && !('script' in options);
+    KEYS.get(type) === arePlainAggregations
+      ? arePlainAggregations(options)
+      : AGGREGATIONS.has(type) && isObject(options) && !('script' in options);
   return isObject(named) && Object.values(named).every((body) => isObject(body) && Object.entries(body).every(isPlain));
 }

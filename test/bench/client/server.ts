@@ -1,9 +1,12 @@
 import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { JsonObject } from '#shared/json/json.js';
 import { BenchFailure } from '../failure.js';
 import { rest } from './rest.js';
 
 const SEGMENTS_MAX = 5;
+/** For ten seconds after a merge, the peer may still report the size from before it. */
+const STORE_SIZE_CACHED_MS = 11_000;
 
 interface Statistics {
   readonly segments: { readonly count: number };
@@ -76,6 +79,11 @@ export class Server {
   async statistics(index: string): Promise<Statistics> {
     const reply = await this.call<{ _all: { primaries: Statistics } }>('GET', index, '_stats');
     return reply._all.primaries;
+  }
+
+  async storeBytes(index: string): Promise<number> {
+    await sleep(STORE_SIZE_CACHED_MS);
+    return (await this.statistics(index)).store.size_in_bytes;
   }
 
   async delete(index: string): Promise<void> {

@@ -39,5 +39,5 @@ async function dataFolderBytes(bench: Bench, corpus: Corpus): Promise<number> {
 /** The peer's folder is not ours to read, so it is asked for the size of the index's files. */
 async function storeBytes(peer: Server, corpus: Corpus): Promise<number> {
   await ensureLoaded(peer, corpus);
-  return (await peer.statistics(corpus.source.name)).store.size_in_bytes;
+  return peer.storeBytes(corpus.source.name);
 }

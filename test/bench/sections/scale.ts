@@ -22,7 +22,7 @@ interface Loaded {
   readonly diskMb: number;
 }
 
-/** The logs at ten times their size, on a node with default settings. */
+/** The logs at ten times their size, on a node that is told it has 1 GB. */
 export const scale: Section = {
   name: 'scale',
   onRequest: true,
@@ -54,7 +54,7 @@ export const scale: Section = {
 
 async function loadNewNode(bench: Bench, load: BulkLoad): Promise<Loaded> {
   progress(`Loading ${formatNumber(load.operations)} lines`);
-  const node = await bench.startNode({ 'node.ballast.size': '0b' });
+  const node = await bench.startNode({ 'node.ballast.size': '0b', 'node.memory.size': '1gb' });
   const server = await Server.connect('Pleiad', new URL(node.url));
   const seconds = load.operations / (await bulkRate(server, load));
   await server.settle(load.index);
@@ -65,8 +65,8 @@ async function loadPeer(peer: Server, load: BulkLoad): Promise<string[][]> {
   progress('Loading the peer');
   const seconds = load.operations / (await bulkRate(peer, load));
   await peer.settle(INDEX);
-  const { store } = await peer.statistics(INDEX);
-  return [largeRow("the peer's load, seconds", seconds), largeRow("the peer's disk, MB", store.size_in_bytes / 1e6)];
+  const diskMb = (await peer.storeBytes(INDEX)) / 1e6;
+  return [largeRow("the peer's load, seconds", seconds), largeRow("the peer's disk, MB", diskMb)];
 }
 
 /** Linux keeps the mark, so no peak slips between samples. */

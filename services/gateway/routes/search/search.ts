@@ -9,7 +9,10 @@ export const search: Route = {
     const { params } = restRequest;
     const isTotalAnInteger = params.boolean('rest_total_hits_as_int') ?? false;
     const request = readSearchRequest(params, mergeBodyParams(restRequest.bytes(), params, isTotalAnInteger));
-    Object.assign(request, readSearchOptions(params), { scrollMs: params.durationMs('scroll'), acceptsHitsJson: !isTotalAnInteger });
+    Object.assign(request, readSearchOptions(params), {
+      scrollMs: params.durationMs('scroll'),
+      acceptsHitsJson: !isTotalAnInteger,
+    });
 
     return async (backend, call) => {
       const response = await backend.search.search(request, call);

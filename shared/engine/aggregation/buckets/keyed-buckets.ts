@@ -150,7 +150,14 @@ export class KeyedBuckets {
     if (count === 0) return;
     table.assign(block, buckets);
     const counts = this.counts.covering(table.limit);
-    if (memory.isInArena(counts)) memory.workspace.kernels.countBuckets(buckets.byteOffset, count, counts.byteOffset, table.limit, memory.workspace.lanes);
+    if (memory.isInArena(counts))
+      memory.workspace.kernels.countBuckets(
+        buckets.byteOffset,
+        count,
+        counts.byteOffset,
+        table.limit,
+        memory.workspace.lanes,
+      );
     else for (let i = 0; i < count; i++) counts[buckets[i]]++;
     children({ window, count, docs, buckets, bucketLimit: table.limit, soleBucket: NONE });
   }
@@ -159,5 +166,12 @@ export class KeyedBuckets {
 function rowsOf(block: DocBlock, from: number, to: number): DocBlock {
   const { window, count, docs, buckets, bucketLimit, soleBucket } = block;
   if (to - from === count) return block;
-  return { window, count: to - from, docs: docs.subarray(from), buckets: buckets.subarray(from), bucketLimit, soleBucket };
+  return {
+    window,
+    count: to - from,
+    docs: docs.subarray(from),
+    buckets: buckets.subarray(from),
+    bucketLimit,
+    soleBucket,
+  };
 }

@@ -32,7 +32,15 @@ export class Totals {
     if (!this.memory.isInArena(slots)) return addOnHeap(rows, slots);
     const { kernels, lanes } = this.memory.workspace;
     if (soleBucket === NONE) {
-      kernels.addToTotals(values.byteOffset, at.byteOffset, buckets.byteOffset, count, slots.byteOffset, rows.bucketLimit, lanes);
+      kernels.addToTotals(
+        values.byteOffset,
+        at.byteOffset,
+        buckets.byteOffset,
+        count,
+        slots.byteOffset,
+        rows.bucketLimit,
+        lanes,
+      );
     } else {
       const total = slots.byteOffset + soleBucket * SLOTS * slots.BYTES_PER_ELEMENT;
       kernels.addToOneTotal(values.byteOffset, at.byteOffset, count, total);

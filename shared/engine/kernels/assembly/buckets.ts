@@ -127,7 +127,15 @@ function addToTotal(total: usize, value: f64, lostAndCount: v128): void {
   v128.store(total, f64x2.add(v128.load(total, 8), f64x2.replace_lane(lostAndCount, 0, lost)), 8);
 }
 
-export function addToTotals(values: usize, at: usize, buckets: usize, count: u32, totals: usize, bucketLimit: u32, stripes: usize): void {
+export function addToTotals(
+  values: usize,
+  at: usize,
+  buckets: usize,
+  count: u32,
+  totals: usize,
+  bucketLimit: u32,
+  stripes: usize,
+): void {
   const one = f64x2(0, 1);
   let row: u32 = 0;
   if (isStriped(count, bucketLimit)) {

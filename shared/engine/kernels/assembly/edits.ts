@@ -83,7 +83,16 @@ function follow(word: usize, depth: u32, bytes: usize, count: u32): u32 {
 }
 
 /** A row comes from its own by a match or a finished swap, and from the row above by an edit. */
-function stepRow(from: usize, to: usize, row: usize, newAbove: u32, mask: u32, editable: u32, swappable: u32, every: u32): u32 {
+function stepRow(
+  from: usize,
+  to: usize,
+  row: usize,
+  newAbove: u32,
+  mask: u32,
+  editable: u32,
+  swappable: u32,
+  every: u32,
+): u32 {
   const above = load<u32>(from + row - 4);
   const kept = ((load<u32>(from + row) << 1) & mask) | (load<u32>(from + row, SWAPS - 4) & (mask << 1));
   const bits = (kept | (above & editable) | (((above | newAbove) & editable) << 1)) & every;
