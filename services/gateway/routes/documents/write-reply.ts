@@ -1,7 +1,12 @@
-import type { ShardCounts } from '#proto/v1/common.js';
+import type { Failure, ShardCounts } from '#proto/v1/common.js';
 import { Action, type WriteItem, type WriteItemResult, WriteResult } from '#proto/v1/documents.js';
+import { ByteWriter } from '#shared/engine/encoding/byte-writer.js';
+import { quote } from '#shared/json/quote.js';
 import { renderFailure } from '../../dialect/failure.js';
 import { renderShardCounts } from '../../dialect/shard-counts.js';
+
+/** About what an item takes in a reply. */
+const ITEM_BYTES = 220;
 
 const ACTION_NAMES: Record<Action, string> = {
   [Action.UNSPECIFIED]: '',
@@ -33,39 +38,51 @@ export function statusOf({ result }: WriteItemResult): number {
 }
 
 export function encodeWriteResult(result: WriteItemResult): string {
-  return fill(frameOf(result, '{', '}'), result);
+  const { beforeId, beforeSeqNo, rest } = frameOf(result, '{', '}');
+  return beforeId + quote(result.id) + beforeSeqNo + result.seqNo + rest;
 }
 
+/** As bytes, since a string of so many pieces would be walked three times on its way to the socket. */
 export function encodeBulkReply(
   tookMs: number,
   items: readonly WriteItem[],
   results: readonly WriteItemResult[],
-): string {
-  let encoded = '';
-  let hasErrors = false;
-  let frame: Frame | undefined;
-  for (let slot = 0; slot < results.length; slot++) {
+): Buffer {
+  const out = new ByteWriter(ITEM_BYTES * (1 + results.length));
+  out.text(`{"errors":${results.some(({ failure }) => failure !== undefined)},"took":${tookMs},"items":[`);
+  for (let slot = 0; slot < results.length;) {
     const { action } = items[slot];
-    const result = results[slot];
-    if (slot > 0) encoded += ',';
-    if (result.failure !== undefined) {
-      const { index, id, failure } = result;
-      const json = { _index: index, _id: id || null, status: failure.status, error: renderFailure(failure) };
-      encoded += `{"${ACTION_NAMES[action]}":${JSON.stringify(json)}}`;
-      hasErrors = true;
-      frame = undefined;
-      continue;
-    }
-    if (frame === undefined || action !== items[slot - 1].action || !shareFrame(result, results[slot - 1])) {
-      frame = frameOf(result, `{"${ACTION_NAMES[action]}":{`, `,"status":${statusOf(result)}}}`);
-    }
-    encoded += fill(frame, result);
+    const first = results[slot];
+    let end = slot + 1;
+    while (end < results.length && items[end].action === action && shareFrame(first, results[end])) end++;
+    if (slot > 0) out.text(',');
+    if (first.failure === undefined) writeAlike(out, ACTION_NAMES[action], results.slice(slot, end));
+    else out.text(encodeFailure(ACTION_NAMES[action], first, first.failure));
+    slot = end;
   }
-  return `{"errors":${hasErrors},"took":${tookMs},"items":[${encoded}]}`;
+  out.text(']}');
+  return out.view();
 }
 
-function fill(frame: Frame, { id, seqNo }: WriteItemResult): string {
-  return frame.beforeId + JSON.stringify(id) + frame.beforeSeqNo + seqNo + frame.rest;
+function encodeFailure(action: string, { index, id }: WriteItemResult, failure: Failure): string {
+  return JSON.stringify({
+    [action]: { _index: index, _id: id || null, status: failure.status, error: renderFailure(failure) },
+  });
+}
+
+/** For results that share a frame. */
+function writeAlike(out: ByteWriter, action: string, results: readonly WriteItemResult[]): void {
+  const frame = frameOf(results[0], `{"${action}":{`, `,"status":${statusOf(results[0])}}}`);
+  const beforeSeqNo = Buffer.from(frame.beforeSeqNo);
+  const between = Buffer.from(results.length > 1 ? `${frame.rest},${frame.beforeId}` : '');
+  out.text(frame.beforeId);
+  for (let i = 0; i < results.length; i++) {
+    if (i > 0) out.range(between, 0, between.length);
+    out.text(quote(results[i].id));
+    out.range(beforeSeqNo, 0, beforeSeqNo.length);
+    out.text(String(results[i].seqNo));
+  }
+  out.text(frame.rest);
 }
 
 function frameOf(result: WriteItemResult, opening: string, closing: string): Frame {
@@ -85,6 +102,8 @@ function frameOf(result: WriteItemResult, opening: string, closing: string): Fra
 
 function shareFrame(a: WriteItemResult, b: WriteItemResult): boolean {
   return (
+    a.failure === undefined &&
+    b.failure === undefined &&
     a.index === b.index &&
     a.version === b.version &&
     a.result === b.result &&

@@ -9,12 +9,14 @@ const LENGTH: usize = 4;
 const EDITABLE: usize = 8;
 const SWAPPABLE: usize = 12;
 const CHARACTERS: usize = 16;
-const ASCII_MASKS: usize = CHARACTERS + 32 * 4;
-const STATES: usize = ASCII_MASKS + 128 * 4;
+const BYTE_MASKS: usize = CHARACTERS + 32 * 4;
+const STATES: usize = BYTE_MASKS + 256 * 4;
 
 // Those of a state: its three rows, where a swap has begun in the last two, and the bytes of an unfinished character.
 const SWAPS: usize = 12;
 const PARTIAL: usize = 20;
+/** A byte leads on only if its mask has one of these bits. */
+const VIABLE: usize = 24;
 const STATE_SHIFT: u32 = 5;
 const DEPTH_MAX: u32 = 160;
 const ALIVE: u32 = u32.MAX_VALUE;
@@ -27,15 +29,26 @@ function lastRow(word: usize, state: usize): u32 {
   return load<u32>(state + (load<u32>(word, EDITS_MAX) << 2));
 }
 
+/** With an edit left any byte will do, so every byte's mask has bit 0. Without, it must be the word's next, or end a swap. */
+function noteViable(word: usize, state: usize): void {
+  const lastRowAt = state + (load<u32>(word, EDITS_MAX) << 2);
+  const hasEdits = lastRowAt > state && (load<u32>(lastRowAt - 4) & load<u32>(word, EDITABLE)) != 0;
+  const swaps = lastRowAt > state ? load<u32>(lastRowAt, SWAPS - 4) : 0;
+  store<u32>(state, (load<u32>(lastRowAt) << 1) | (swaps >> 1) | u32(hasEdits), VIABLE);
+}
+
 /** Fills in a word's masks and its first state. */
 export function prepareWord(word: usize): void {
-  for (let code: usize = 0; code < 128; code++) store<u32>(word + (code << 2), maskOf(word, <u32>code), ASCII_MASKS);
+  for (let byte: u32 = 0; byte < 256; byte++) {
+    store<u32>(word + (byte << 2), byte < 0x80 ? maskOf(word, byte) | 1 : u32.MAX_VALUE, BYTE_MASKS);
+  }
   const start = stateAt(word, 0);
   const editable = load<u32>(word, EDITABLE);
   v128.store(start, i64x2.splat(0), 8);
   for (let row: usize = 0, bits: u32 = 1; row < 3; row++, bits |= (bits & editable) << 1) {
     store<u32>(start + (row << 2), bits & everyBit(word));
   }
+  noteViable(word, start);
 }
 
 function everyBit(word: usize): u32 {
@@ -69,15 +82,17 @@ function follow(word: usize, depth: u32, bytes: usize, count: u32): u32 {
       v128.store(to, v128.load(from));
       store<u32>(to, load<u32>(from, SWAPS + 4), SWAPS + 4);
       store<u32>(to, character, PARTIAL);
+      store<u32>(to, 1, VIABLE);
       continue;
     }
-    const mask = character < 0x80 ? load<u32>(word + (character << 2), ASCII_MASKS) : maskOf(word, character);
+    const mask = character < 0x80 ? load<u32>(word + (character << 2), BYTE_MASKS) & ~1 : maskOf(word, character);
     const exact = (load<u32>(from) << 1) & mask;
     store<u32>(to, exact);
     const once = inline.always(stepRow(from, to, 4, exact, mask, editable, swappable, every));
     inline.always(stepRow(from, to, 8, once, mask, editable, swappable, every));
     store<u32>(to, 0, PARTIAL);
     if (lastRow(word, to) == 0) return depth;
+    inline.always(noteViable(word, to));
   }
   return ALIVE;
 }
@@ -106,13 +121,11 @@ function sharedLength(a: usize, aLength: u32, b: usize, bLength: u32): u32 {
   return min(ctz(differing | 0x10000), min(aLength, bLength));
 }
 
-/** Whether a state that has no edit left, or whose edits have not begun, can go on by a byte in `[low, high]`. */
+/** Whether a state can go on by a byte in `[low, high]`. */
 function goesOn(word: usize, state: usize, low: u32, high: u32): bool {
-  const editsMax = load<u32>(word, EDITS_MAX);
-  const hasEdits = editsMax > 0 && (load<u32>(state + ((editsMax - 1) << 2)) & load<u32>(word, EDITABLE)) != 0;
-  if (hasEdits || high >= 0x80) return true;
-  const swaps = editsMax > 0 ? load<u32>(state + (editsMax << 2), SWAPS - 4) : 0;
-  for (let next = (lastRow(word, state) | (swaps >> 2)) & (everyBit(word) >> 1); next != 0; next &= next - 1) {
+  const viable = load<u32>(state, VIABLE);
+  if (viable & 1 || high >= 0x80) return true;
+  for (let next = (viable & everyBit(word)) >> 1; next != 0; next &= next - 1) {
     if (load<u32>(word + (ctz(next) << 2), CHARACTERS) - low <= high - low) return true;
   }
   return false;
@@ -177,7 +190,12 @@ export function findNearTerms(word: usize, entry: usize, count: u32, edits: usiz
       suffix = afterVarint(afterVarint(entry));
     }
     entry = afterPostings(suffix + length);
-    if (shared >= deadDepth) continue;
+    // Most terms end here, in no pattern that a branch could learn. So it takes one branch, which is seldom wrong.
+    const viable = load<u32>(stateAt(word, min(shared, DEPTH_MAX)), VIABLE);
+    const mask = load<u32>(word + ((<usize>load<u8>(suffix)) << 2), BYTE_MASKS);
+    const leadsOn = u32(shared < deadDepth) & (u32((viable & mask) != 0) | u32(length == 0));
+    deadDepth = min(deadDepth, shared + 1);
+    if (leadsOn == 0) continue;
     deadDepth = inline.always(follow(word, shared, suffix, length));
     const state = stateAt(word, shared + length);
     if (deadDepth != ALIVE || (lastRow(word, state) & whole) == 0) continue;
