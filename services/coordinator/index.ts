@@ -12,7 +12,7 @@ import { ScriptServiceDefinition } from '#proto/v1/scripts.js';
 import { SearchServiceDefinition } from '#proto/v1/search.js';
 import { SecurityServiceDefinition } from '#proto/v1/security.js';
 import { SnapshotServiceDefinition } from '#proto/v1/snapshots.js';
-import { namesRemote } from '#shared/cluster/remote-names.js';
+import { namesRemote } from '#shared/cluster/names/remote-names.js';
 import { TemplateServiceDefinition } from '#proto/v1/templates.js';
 import { planMemory } from '#shared/runtime/memory-plan.js';
 import { Settings } from '#shared/settings/setting.js';

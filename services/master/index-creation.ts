@@ -1,6 +1,6 @@
 // The part of the master's service that makes indices: on request, for a write, for a data stream or by rollover.
 import type { MasterServiceDefinition, RolloverCommand, RolloverOutcome } from '#proto/internal/master.js';
-import { resolveDateMath } from '#shared/cluster/date-math-names.js';
+import { resolveDateMath } from '#shared/cluster/names/date-math-names.js';
 import type { Service } from '#shared/rpc/service.js';
 import { commit, leadingState } from './commit.js';
 import type { MasterContext } from './context.js';

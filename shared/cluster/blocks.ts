@@ -3,7 +3,7 @@ import { PleiadError } from '../errors/error.js';
 import { clusterBlockSettings } from '../settings/cluster-settings.js';
 import { blockSettings } from '../settings/index-settings.js';
 import type { Setting } from '../settings/setting.js';
-import { indexClosed } from './index-names.js';
+import { indexClosed } from './names/index-names.js';
 import { clusterSettings, indexSettings } from './state.js';
 
 export type BlockLevel = 'read' | 'write' | 'metadata_read' | 'metadata_write';

@@ -4,7 +4,7 @@ import { IndexSelector } from '#proto/v1/common.js';
 import { checkBlocks, checkDeletable } from './blocks.js';
 import { applyDiff, diffStates } from './diff.js';
 import { indexHealth } from './health.js';
-import { resolveIndices, validateIndexName } from './index-names.js';
+import { resolveIndices, validateIndexName } from './names/index-names.js';
 import { selectNodes } from './node-selector.js';
 import { emptyState, withIndices } from './state.js';
 

@@ -2,9 +2,9 @@ import type { ClusterState } from '#proto/internal/state.js';
 import type { IndexSelector } from '#proto/v1/common.js';
 import { indexNotFound } from '../errors/common.js';
 import { wildcardMatcher } from '../text/wildcard.js';
-import { type IndexGroup, indexGroups } from './index-groups.js';
-import { isWildcard } from './index-names.js';
-import { scopeMatcher } from './name-scope.js';
+import { type IndexGroup, indexGroups } from './names/index-groups.js';
+import { isWildcard } from './names/index-names.js';
+import { scopeMatcher } from './names/name-scope.js';
 
 /** By name. No expression at all selects every stream that is not hidden. */
 export function selectDataStreams(state: ClusterState, selector: IndexSelector | undefined): IndexGroup[] {

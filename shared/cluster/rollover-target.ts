@@ -1,6 +1,6 @@
 import type { ClusterState, IndexState } from '#proto/internal/state.js';
 import { illegalArgument } from '../errors/common.js';
-import { indexGroups } from './index-groups.js';
+import { indexGroups } from './names/index-groups.js';
 
 /** The index that a rollover of `target` would replace. */
 export function writeIndexToRoll(state: ClusterState, target: string): IndexState {

@@ -1,6 +1,6 @@
 import type { ClusterState } from '#proto/internal/state.js';
 import type { Repository } from '#proto/v1/snapshots.js';
-import { isWildcard } from '../cluster/index-names.js';
+import { isWildcard } from '../cluster/names/index-names.js';
 import { wildcardMatcher } from '../text/wildcard.js';
 import { repositoryMissing } from './errors.js';
 

@@ -10,7 +10,7 @@ import {
 import type { IndexSelector } from '#proto/v1/common.js';
 import type { Freshness } from '#proto/v1/indices.js';
 import { clusterHealth, type Health, indexHealth, shardHealth } from '#shared/cluster/health.js';
-import { resolveIndices } from '#shared/cluster/index-names.js';
+import { resolveIndices } from '#shared/cluster/names/index-names.js';
 import { configuredCopies } from '#shared/cluster/shards.js';
 import { nodesWithRole } from '#shared/cluster/state.js';
 import { hasType } from '#shared/errors/error.js';

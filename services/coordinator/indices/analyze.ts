@@ -1,5 +1,5 @@
 import type { AnalyzeRequest, AnalyzeResponse } from '#proto/v1/indices.js';
-import { indexClosed } from '#shared/cluster/index-names.js';
+import { indexClosed } from '#shared/cluster/names/index-names.js';
 import { indexSettings } from '#shared/cluster/state.js';
 import { analyze } from '#shared/engine/analysis/analyze.js';
 import { compileMapping } from '#shared/engine/mapping/compile.js';

@@ -10,7 +10,7 @@ import { SearchRequest } from '#proto/v1/search.js';
 import { checkBlocks } from '#shared/cluster/blocks.js';
 import { selectDataStreams } from '#shared/cluster/data-streams.js';
 import { clusterHealth } from '#shared/cluster/health.js';
-import type { IndexGroup } from '#shared/cluster/index-groups.js';
+import type { IndexGroup } from '#shared/cluster/names/index-groups.js';
 import { indexTemplateFor, templateSettingsFor } from '#shared/cluster/templates.js';
 import { TIMESTAMP_FIELD } from '#shared/engine/mapping/timestamp.js';
 import type { Call, Service } from '#shared/rpc/service.js';

@@ -1,6 +1,6 @@
 import type { SearchShardsRequest, SearchShardsResponse } from '#proto/v1/indices.js';
 import { SearchRequest } from '#proto/v1/search.js';
-import { resolveNames } from '#shared/cluster/index-names.js';
+import { resolveNames } from '#shared/cluster/names/index-names.js';
 import { groupOf, isActive } from '#shared/cluster/shards.js';
 import { freshState } from '../cluster/leader.js';
 import type { CoordinatorContext } from '../context.js';

@@ -1,7 +1,7 @@
 import type { ClusterState, IndexState, ShardCopy, ShardId } from '#proto/internal/state.js';
 import type { IndexSelector } from '#proto/v1/common.js';
 import { type BlockLevel, checkBlocks } from '#shared/cluster/blocks.js';
-import { resolveIndices, type SelectorDefaults } from '#shared/cluster/index-names.js';
+import { resolveIndices, type SelectorDefaults } from '#shared/cluster/names/index-names.js';
 import { shardIdOf } from '#shared/cluster/shards.js';
 
 export interface SelectedCopy {

@@ -3,7 +3,7 @@ import { DataServiceDefinition, type ShardTarget } from '#proto/internal/data.js
 import type { IndexState } from '#proto/internal/state.js';
 import type { ShardCounts } from '#proto/v1/common.js';
 import type { ClearCacheRequest, FlushRequest, ForceMergeRequest, RefreshRequest } from '#proto/v1/indices.js';
-import { resolveIndices } from '#shared/cluster/index-names.js';
+import { resolveIndices } from '#shared/cluster/names/index-names.js';
 import { validationFailed } from '#shared/errors/common.js';
 import { hasType, toFailure } from '#shared/errors/error.js';
 import type { Service } from '#shared/rpc/service.js';

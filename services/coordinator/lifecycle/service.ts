@@ -1,7 +1,7 @@
 import type { ClusterState, IndexState } from '#proto/internal/state.js';
 import type { IndexLifecycle, LifecycleServiceDefinition, PolicyDescription } from '#proto/v1/lifecycle.js';
-import { dataStreamOf } from '#shared/cluster/index-groups.js';
-import { resolveIndices } from '#shared/cluster/index-names.js';
+import { dataStreamOf } from '#shared/cluster/names/index-groups.js';
+import { resolveIndices } from '#shared/cluster/names/index-names.js';
 import { agedFromMs, createdAtMs, indicesWithPolicy, policyNameOf, policyNotFound } from '#shared/cluster/lifecycle.js';
 import { layersOf, settingsOf } from '#shared/cluster/templates.js';
 import type { Service } from '#shared/rpc/service.js';

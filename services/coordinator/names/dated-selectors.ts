@@ -1,6 +1,6 @@
 // Date math in a request's `indices` is resolved as the request comes in, so that all its steps mean the same indices.
 import type { IndexSelector } from '#proto/v1/common.js';
-import { resolveDatesIn } from '#shared/cluster/date-math-names.js';
+import { resolveDatesIn } from '#shared/cluster/names/date-math-names.js';
 import type { Call, Service, ServiceDefinition } from '#shared/rpc/service.js';
 import type { Transport } from '#shared/rpc/transport.js';
 import type { CoordinatorContext } from '../context.js';

@@ -1,8 +1,8 @@
 import type { ClusterState, IndexState } from '#proto/internal/state.js';
 import type { ResolvedGroup, ResolvedIndex, ResolveNamesResponse } from '#proto/v1/aliases.js';
 import type { IndexSelector } from '#proto/v1/common.js';
-import { dataStreamOf, type IndexGroup, indexGroups } from '#shared/cluster/index-groups.js';
-import { matchNames } from '#shared/cluster/index-names.js';
+import { dataStreamOf, type IndexGroup, indexGroups } from '#shared/cluster/names/index-groups.js';
+import { matchNames } from '#shared/cluster/names/index-names.js';
 import { indexSettings } from '#shared/cluster/state.js';
 import { hiddenSetting } from '#shared/settings/index-settings.js';
 

@@ -1,8 +1,8 @@
 import type { ClusterState } from '#proto/internal/state.js';
 import type { AliasServiceDefinition, GetAliasesRequest, GetAliasesResponse } from '#proto/v1/aliases.js';
-import { aliasMatcher, requiredAliases } from '#shared/cluster/alias-patterns.js';
-import { resolveDatesIn } from '#shared/cluster/date-math-names.js';
-import { dataStreamOf } from '#shared/cluster/index-groups.js';
+import { aliasMatcher, requiredAliases } from '#shared/cluster/names/alias-patterns.js';
+import { resolveDatesIn } from '#shared/cluster/names/date-math-names.js';
+import { dataStreamOf } from '#shared/cluster/names/index-groups.js';
 import type { Service } from '#shared/rpc/service.js';
 import { commit, freshState } from '../cluster/leader.js';
 import type { CoordinatorContext } from '../context.js';

@@ -1,7 +1,7 @@
 import type { IndexState } from '#proto/internal/state.js';
-import { resolveDateMath } from '#shared/cluster/date-math-names.js';
-import { indexGroups } from '#shared/cluster/index-groups.js';
-import { matchesGroup } from '#shared/cluster/index-names.js';
+import { resolveDateMath } from '#shared/cluster/names/date-math-names.js';
+import { indexGroups } from '#shared/cluster/names/index-groups.js';
+import { matchesGroup } from '#shared/cluster/names/index-names.js';
 import { illegalArgument, indexNotFound } from '#shared/errors/common.js';
 import type { CoordinatorContext } from '../context.js';
 

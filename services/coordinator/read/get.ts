@@ -1,7 +1,7 @@
 import type { IndexState, ShardGroup, ShardId } from '#proto/internal/state.js';
 import { Document, type GetItem, type GetRequest, type GetResponse } from '#proto/v1/documents.js';
 import { checkBlocks } from '#shared/cluster/blocks.js';
-import { resolveDateMath } from '#shared/cluster/date-math-names.js';
+import { resolveDateMath } from '#shared/cluster/names/date-math-names.js';
 import { answersTo } from '#shared/cluster/mapping-types.js';
 import { shardFor } from '#shared/cluster/routing.js';
 import { shardIdOf } from '#shared/cluster/shards.js';

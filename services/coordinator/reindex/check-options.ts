@@ -1,6 +1,6 @@
 import type { ClusterState } from '#proto/internal/state.js';
 import type { ByQueryOptions } from '#proto/v1/reindex.js';
-import { resolveIndices } from '#shared/cluster/index-names.js';
+import { resolveIndices } from '#shared/cluster/names/index-names.js';
 import { illegalArgument, parsingError } from '#shared/errors/common.js';
 import { PleiadError } from '#shared/errors/error.js';
 import { isObject, type Json, type JsonObject } from '#shared/json/json.js';

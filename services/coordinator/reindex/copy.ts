@@ -2,9 +2,9 @@
 import type { ClusterState } from '#proto/internal/state.js';
 import { Action, type Condition, VersionType, type WriteItem } from '#proto/v1/documents.js';
 import { ByQueryOptions, Destination, type ReindexRequest } from '#proto/v1/reindex.js';
-import { resolveDateMath } from '#shared/cluster/date-math-names.js';
-import { isNameTaken, writeIndexOf } from '#shared/cluster/index-groups.js';
-import { resolveIndices } from '#shared/cluster/index-names.js';
+import { resolveDateMath } from '#shared/cluster/names/date-math-names.js';
+import { isNameTaken, writeIndexOf } from '#shared/cluster/names/index-groups.js';
+import { resolveIndices } from '#shared/cluster/names/index-names.js';
 import { validationFailed } from '#shared/errors/common.js';
 import type { JsonObject } from '#shared/json/json.js';
 import { parseRemoteHost } from '#shared/rpc/remote-host.js';

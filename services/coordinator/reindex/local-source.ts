@@ -1,7 +1,7 @@
 import { ByQueryOptions } from '#proto/v1/reindex.js';
 import { type SearchResponse, SearchServiceDefinition } from '#proto/v1/search.js';
-import { resolveDatesIn } from '#shared/cluster/date-math-names.js';
-import { refuseRemoteNames } from '#shared/cluster/remote-names.js';
+import { resolveDatesIn } from '#shared/cluster/names/date-math-names.js';
+import { refuseRemoteNames } from '#shared/cluster/names/remote-names.js';
 import type { CoordinatorContext } from '../context.js';
 import { ownService } from '../own-service.js';
 import type { Page, Source } from './job.js';

@@ -1,4 +1,4 @@
-import { qualifiedName } from '#shared/cluster/remote-names.js';
+import { qualifiedName } from '#shared/cluster/names/remote-names.js';
 import { cancelled } from '#shared/errors/common.js';
 import { asPleiadError, hasType, PleiadError } from '#shared/errors/error.js';
 import { CancellationSource } from '#shared/rpc/cancellation.js';

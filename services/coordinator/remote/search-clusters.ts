@@ -1,7 +1,7 @@
 // A search that names `alias:index`. It takes one round trip to each cluster.
 import { IndexSelector } from '#proto/v1/common.js';
 import type { SearchRequest, SearchResponse } from '#proto/v1/search.js';
-import { refuseRemoteNames } from '#shared/cluster/remote-names.js';
+import { refuseRemoteNames } from '#shared/cluster/names/remote-names.js';
 import { parseAggregations } from '#shared/engine/aggregation/parse.js';
 import { checkQuerySyntax } from '#shared/engine/query/check-syntax.js';
 import { parseSearchBody } from '#shared/engine/search/search-body.js';

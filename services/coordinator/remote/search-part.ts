@@ -3,8 +3,8 @@ import type { ClusterSearchRequest, ClusterSearchResponse } from '#proto/interna
 import type { ClusterState } from '#proto/internal/state.js';
 import { IndexSelector } from '#proto/v1/common.js';
 import { SearchRequest } from '#proto/v1/search.js';
-import { resolveIndices } from '#shared/cluster/index-names.js';
-import { qualifiedName, splitRemoteName } from '#shared/cluster/remote-names.js';
+import { resolveIndices } from '#shared/cluster/names/index-names.js';
+import { qualifiedName, splitRemoteName } from '#shared/cluster/names/remote-names.js';
 import { parseSearchBody } from '#shared/engine/search/search-body.js';
 import type { SearchSpec } from '#shared/engine/search/search-spec.js';
 import { illegalArgument } from '#shared/errors/common.js';

@@ -1,5 +1,5 @@
 import type { IndexSelector } from '#proto/v1/common.js';
-import { splitRemoteName } from '#shared/cluster/remote-names.js';
+import { splitRemoteName } from '#shared/cluster/names/remote-names.js';
 import { illegalArgument } from '#shared/errors/common.js';
 import { PleiadError } from '#shared/errors/error.js';
 import type { RemoteCluster } from '#shared/settings/remote-settings.js';

@@ -2,7 +2,7 @@ import { CrossClusterServiceDefinition } from '#proto/internal/remote.js';
 import { IndexSelector } from '#proto/v1/common.js';
 import type { GetIndicesRequest, GetIndicesResponse, IndexServiceDefinition } from '#proto/v1/indices.js';
 import { type RemoteInfoResponse, RemoteServiceDefinition } from '#proto/v1/remotes.js';
-import { qualifiedName } from '#shared/cluster/remote-names.js';
+import { qualifiedName } from '#shared/cluster/names/remote-names.js';
 import type { Call, Service } from '#shared/rpc/service.js';
 import type { CoordinatorContext } from '../context.js';
 import { outlastingDeletions } from '../names/lost-indices.js';

@@ -1,6 +1,6 @@
 import { ContextKind } from '#proto/internal/data.js';
 import type { OpenPointInTimeRequest, OpenPointInTimeResponse, SearchRequest } from '#proto/v1/search.js';
-import { resolveIndices } from '#shared/cluster/index-names.js';
+import { resolveIndices } from '#shared/cluster/names/index-names.js';
 import { clusterSettings } from '#shared/cluster/state.js';
 import type { PointInTime } from '#shared/engine/search/search-spec.js';
 import { validationFailed } from '#shared/errors/common.js';

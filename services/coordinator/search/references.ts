@@ -2,8 +2,8 @@
 import { IndexSelector } from '#proto/v1/common.js';
 import type { GetRequest, GetResponse } from '#proto/v1/documents.js';
 import type { SearchRequest } from '#proto/v1/search.js';
-import { resolveIndices } from '#shared/cluster/index-names.js';
-import { refuseRemoteNames } from '#shared/cluster/remote-names.js';
+import { resolveIndices } from '#shared/cluster/names/index-names.js';
+import { refuseRemoteNames } from '#shared/cluster/names/remote-names.js';
 import { mayNameScripts, withStoredScripts } from '#shared/cluster/stored-scripts.js';
 import type { Call } from '#shared/rpc/service.js';
 import type { CoordinatorContext } from '../context.js';

@@ -1,7 +1,7 @@
 import { IndexSelector } from '#proto/v1/common.js';
 import type { SearchRequest, SearchResponse } from '#proto/v1/search.js';
-import { resolveDateMath } from '#shared/cluster/date-math-names.js';
-import { resolveIndices } from '#shared/cluster/index-names.js';
+import { resolveDateMath } from '#shared/cluster/names/date-math-names.js';
+import { resolveIndices } from '#shared/cluster/names/index-names.js';
 import { parseAggregations } from '#shared/engine/aggregation/parse.js';
 import { checkQuerySyntax } from '#shared/engine/query/check-syntax.js';
 import { parseSearchBody } from '#shared/engine/search/search-body.js';

@@ -1,8 +1,8 @@
 import type { ClusterState, IndexState, ShardId } from '#proto/internal/state.js';
 import type { SearchRequest } from '#proto/v1/search.js';
 import { checkBlocks } from '#shared/cluster/blocks.js';
-import { resolveNames } from '#shared/cluster/index-names.js';
-import { refuseRemoteNames } from '#shared/cluster/remote-names.js';
+import { resolveNames } from '#shared/cluster/names/index-names.js';
+import { refuseRemoteNames } from '#shared/cluster/names/remote-names.js';
 import { shardsForRouting } from '#shared/cluster/routing.js';
 import { shardIdOf } from '#shared/cluster/shards.js';
 import type { Preference } from '../read/preference.js';

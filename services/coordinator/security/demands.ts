@@ -1,7 +1,7 @@
 import { IndexSelector } from '#proto/v1/common.js';
-import { hasDateMath, resolveDateMath } from '#shared/cluster/date-math-names.js';
-import { isWildcard } from '#shared/cluster/index-names.js';
-import { splitRemoteName } from '#shared/cluster/remote-names.js';
+import { hasDateMath, resolveDateMath } from '#shared/cluster/names/date-math-names.js';
+import { isWildcard } from '#shared/cluster/names/index-names.js';
+import { splitRemoteName } from '#shared/cluster/names/remote-names.js';
 import type { Access } from '#shared/security/access/access.js';
 import type { ClusterRight, IndexRight } from '#shared/security/access/privileges.js';
 

@@ -3,7 +3,7 @@ import { SnapshotLeaderServiceDefinition, type Started } from '#proto/internal/s
 import type { Acknowledgement } from '#proto/v1/common.js';
 import type { ChangeTimeouts } from '#proto/v1/indices.js';
 import { CleanupRepositoryResponse, type SnapshotServiceDefinition } from '#proto/v1/snapshots.js';
-import { resolveDateMath } from '#shared/cluster/date-math-names.js';
+import { resolveDateMath } from '#shared/cluster/names/date-math-names.js';
 import { callLeader } from '#shared/cluster/leader-call.js';
 import { indicesOfRestore } from '#shared/cluster/restores.js';
 import { validationFailed } from '#shared/errors/common.js';

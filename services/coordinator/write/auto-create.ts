@@ -1,8 +1,8 @@
 import type { ClusterState } from '#proto/internal/state.js';
 import type { Failure } from '#proto/v1/common.js';
 import { Action, VersionType, type WriteItem } from '#proto/v1/documents.js';
-import { isNameTaken } from '#shared/cluster/index-groups.js';
-import { validateIndexName } from '#shared/cluster/index-names.js';
+import { isNameTaken } from '#shared/cluster/names/index-groups.js';
+import { validateIndexName } from '#shared/cluster/names/index-names.js';
 import { clusterSettings } from '#shared/cluster/state.js';
 import { indexTemplateFor } from '#shared/cluster/templates.js';
 import { indexNotFound } from '#shared/errors/common.js';

@@ -2,8 +2,8 @@
 import type { ClusterState, IndexState } from '#proto/internal/state.js';
 import { Action, type WriteItem } from '#proto/v1/documents.js';
 import { checkBlocks } from '#shared/cluster/blocks.js';
-import { hasDateMath, resolveDateMath } from '#shared/cluster/date-math-names.js';
-import { dataStreamOf, indexGroups, writeIndexOf } from '#shared/cluster/index-groups.js';
+import { hasDateMath, resolveDateMath } from '#shared/cluster/names/date-math-names.js';
+import { dataStreamOf, indexGroups, writeIndexOf } from '#shared/cluster/names/index-groups.js';
 import { illegalArgument, indexNotFound } from '#shared/errors/common.js';
 import { type PleiadError, toFailure } from '#shared/errors/error.js';
 import { routingThrough } from '../document-routing.js';

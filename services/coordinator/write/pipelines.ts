@@ -1,7 +1,7 @@
 import type { IngestResult, IngestServiceDefinition } from '#proto/internal/ingest.js';
 import type { ClusterState } from '#proto/internal/state.js';
 import { Action, type WriteItem } from '#proto/v1/documents.js';
-import { writeIndexOf } from '#shared/cluster/index-groups.js';
+import { writeIndexOf } from '#shared/cluster/names/index-groups.js';
 import { indexSettings } from '#shared/cluster/state.js';
 import { templateSettingsFor } from '#shared/cluster/templates.js';
 import { PleiadError, toFailure } from '#shared/errors/error.js';

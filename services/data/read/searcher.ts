@@ -7,8 +7,8 @@ import type {
   ShardSurveyResponse,
 } from '#proto/internal/data.js';
 import type { Hit } from '#proto/v1/search.js';
-import { groupNamesOf } from '#shared/cluster/index-groups.js';
-import { qualifiedName } from '#shared/cluster/remote-names.js';
+import { groupNamesOf } from '#shared/cluster/names/index-groups.js';
+import { qualifiedName } from '#shared/cluster/names/remote-names.js';
 import { clusterSettings } from '#shared/cluster/state.js';
 import { asBuffer } from '#shared/engine/encoding/byte-reader.js';
 import { rejected } from '#shared/errors/common.js';

@@ -156,5 +156,9 @@ test('the manual names every setting', async () => {
   const names = [knownSettings, clusterSettingsRegistry.defaults(), indexSettingsRegistry.defaults()].flatMap((all) => [
     ...all.keys(),
   ]);
-  expect(names.filter((name) => !manual.includes(`\`${name}\``))).toEqual([]);
+  const asListed = (name) =>
+    name
+      .replace(/(slowlog\.threshold)\.(query|fetch)\./, '$1.{query,fetch}.')
+      .replace(/(slowlog\.threshold\..*)\.\w+$/, '$1.<level>');
+  expect(names.filter((name) => !manual.includes(`\`${asListed(name)}\``))).toEqual([]);
 });

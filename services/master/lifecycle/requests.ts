@@ -4,7 +4,7 @@ import type { ClusterState, IndexState } from '#proto/internal/state.js';
 import type { IndexSelector } from '#proto/v1/common.js';
 import { LifecyclePolicy, type PutPolicyRequest } from '#proto/v1/lifecycle.js';
 import { checkBlocks } from '#shared/cluster/blocks.js';
-import { resolveIndices } from '#shared/cluster/index-names.js';
+import { resolveIndices } from '#shared/cluster/names/index-names.js';
 import { indicesWithPolicy, policyNotFound } from '#shared/cluster/lifecycle.js';
 import { withIndices, withSettings } from '#shared/cluster/state.js';
 import { illegalArgument, validationFailed } from '#shared/errors/common.js';

@@ -1,7 +1,7 @@
 import type { ClusterState, IndexState } from '#proto/internal/state.js';
 import type { Alias } from '#proto/v1/names.js';
-import { dataStreamOf, indexGroups } from '#shared/cluster/index-groups.js';
-import { invalidAliasName, validateAliasName } from '#shared/cluster/index-names.js';
+import { dataStreamOf, indexGroups } from '#shared/cluster/names/index-groups.js';
+import { invalidAliasName, validateAliasName } from '#shared/cluster/names/index-names.js';
 import { withIndex } from '#shared/cluster/state.js';
 import { checkQuerySyntax } from '#shared/engine/query/check-syntax.js';
 import { lookupsIn } from '#shared/engine/query/term-level/terms-lookup.js';

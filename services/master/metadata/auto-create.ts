@@ -1,6 +1,6 @@
 import type { ClusterState } from '#proto/internal/state.js';
 import { CreateIndexRequest } from '#proto/v1/indices.js';
-import { isNameTaken } from '#shared/cluster/index-groups.js';
+import { isNameTaken } from '#shared/cluster/names/index-groups.js';
 import { indexTemplateFor } from '#shared/cluster/templates.js';
 import { createIndex } from './create-index.js';
 import { createDataStream } from './data-streams.js';

@@ -1,7 +1,7 @@
 import type { ClusterState } from '#proto/internal/state.js';
 import type { CreateIndexRequest } from '#proto/v1/indices.js';
 import type { TemplateContent } from '#proto/v1/templates.js';
-import { resolveDateMath } from '#shared/cluster/date-math-names.js';
+import { resolveDateMath } from '#shared/cluster/names/date-math-names.js';
 import { withType } from '#shared/cluster/mapping-types.js';
 import { indexSettings, withIndex } from '#shared/cluster/state.js';
 import { indexTemplateFor, legacyLayersFor, settingsOf } from '#shared/cluster/templates.js';

@@ -2,7 +2,7 @@ import type { ClusterState, IndexState } from '#proto/internal/state.js';
 import type { IndexSelector } from '#proto/v1/common.js';
 import type { DataStream } from '#proto/v1/names.js';
 import { checkDeletable } from '#shared/cluster/blocks.js';
-import { isWildcard, resolveIndices } from '#shared/cluster/index-names.js';
+import { isWildcard, resolveIndices } from '#shared/cluster/names/index-names.js';
 import { clusterSettings } from '#shared/cluster/state.js';
 import { illegalArgument, indexNotFound, validationFailed } from '#shared/errors/common.js';
 import { actionSettings } from '#shared/settings/cluster-settings.js';

@@ -1,7 +1,7 @@
 import type { ClusterState, IndexState } from '#proto/internal/state.js';
 import type { PutIndexSettingsRequest } from '#proto/v1/indices.js';
 import { checkBlocks } from '#shared/cluster/blocks.js';
-import { resolveIndices } from '#shared/cluster/index-names.js';
+import { resolveIndices } from '#shared/cluster/names/index-names.js';
 import { indexSettings, withIndices, withSettings } from '#shared/cluster/state.js';
 import { analysisOf } from '#shared/engine/analysis/index-analysis.js';
 import { compileMapping } from '#shared/engine/mapping/compile.js';

@@ -1,7 +1,7 @@
 import { type ClusterState, IndexState } from '#proto/internal/state.js';
 import { checkBlocks } from '#shared/cluster/blocks.js';
-import { indexGroups } from '#shared/cluster/index-groups.js';
-import { validateIndexName } from '#shared/cluster/index-names.js';
+import { indexGroups } from '#shared/cluster/names/index-groups.js';
+import { validateIndexName } from '#shared/cluster/names/index-names.js';
 import { defaultRoutingShards } from '#shared/cluster/routing.js';
 import { analysisOf } from '#shared/engine/analysis/index-analysis.js';
 import { illegalArgument } from '#shared/errors/common.js';

@@ -1,8 +1,8 @@
 import { type ClusterState, type IndexState, Origin, RecoverySource } from '#proto/internal/state.js';
 import { ResizeKind, type ResizeRequest } from '#proto/v1/indices.js';
 import { checkBlocks, indexBlocks } from '#shared/cluster/blocks.js';
-import { dataStreamOf } from '#shared/cluster/index-groups.js';
-import { indexClosed } from '#shared/cluster/index-names.js';
+import { dataStreamOf } from '#shared/cluster/names/index-groups.js';
+import { indexClosed } from '#shared/cluster/names/index-names.js';
 import { holdsAll, sourceShardsOf } from '#shared/cluster/resize.js';
 import { indexSettings, withIndex } from '#shared/cluster/state.js';
 import { indexSortSettings } from '#shared/engine/merge/index-sort.js';

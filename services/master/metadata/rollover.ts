@@ -2,7 +2,7 @@ import type { RolloverCommand } from '#proto/internal/master.js';
 import type { ClusterState, IndexState } from '#proto/internal/state.js';
 import type { RolloverRequest } from '#proto/v1/indices.js';
 import { checkBlocks } from '#shared/cluster/blocks.js';
-import { resolveDateMath } from '#shared/cluster/date-math-names.js';
+import { resolveDateMath } from '#shared/cluster/names/date-math-names.js';
 import { writeIndexToRoll } from '#shared/cluster/rollover-target.js';
 import { indexSettings, withIndex, withIndices } from '#shared/cluster/state.js';
 import { illegalArgument, validationFailed } from '#shared/errors/common.js';

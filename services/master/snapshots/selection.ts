@@ -2,7 +2,7 @@
 import { ClusterState, type IndexState } from '#proto/internal/state.js';
 import type { IndexSelector } from '#proto/v1/common.js';
 import type { SnapshotInfo } from '#proto/v1/snapshots.js';
-import { resolveNames } from '#shared/cluster/index-names.js';
+import { resolveNames } from '#shared/cluster/names/index-names.js';
 
 /** What `include_global_state` stands for. */
 const GLOBAL_PARTS = [

@@ -3,7 +3,7 @@ import type { Identity } from '#proto/internal/link.js';
 import type { ClusterState } from '#proto/internal/state.js';
 import type { NameScope } from '#proto/v1/common.js';
 import type { ApiKey, Role, User } from '#proto/v1/security.js';
-import { scopeMatcher } from '../../cluster/name-scope.js';
+import { scopeMatcher } from '../../cluster/names/name-scope.js';
 import type { PleiadError } from '../../errors/error.js';
 import { roleNamed, userNamed } from './accounts.js';
 import { forbidden, unauthenticated } from './errors.js';

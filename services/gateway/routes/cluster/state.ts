@@ -1,5 +1,5 @@
-import { resolveDatesIn } from '#shared/cluster/date-math-names.js';
-import { resolveIndices } from '#shared/cluster/index-names.js';
+import { resolveDatesIn } from '#shared/cluster/names/date-math-names.js';
+import { resolveIndices } from '#shared/cluster/names/index-names.js';
 import { readIndexSelector } from '../../dialect/index-selector.js';
 import { freshState, readFreshness } from '../../dialect/leader-params.js';
 import { readMetrics } from '../../dialect/metrics.js';

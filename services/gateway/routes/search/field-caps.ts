@@ -1,4 +1,4 @@
-import { namesRemote } from '#shared/cluster/remote-names.js';
+import { namesRemote } from '#shared/cluster/names/remote-names.js';
 import { type Capabilities, capabilitiesOf } from '#shared/engine/mapping/capabilities.js';
 import { compileMapping } from '#shared/engine/mapping/compile.js';
 import { illegalArgument } from '#shared/errors/common.js';

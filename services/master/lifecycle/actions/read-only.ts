@@ -1,4 +1,4 @@
-import { dataStreamOf } from '#shared/cluster/index-groups.js';
+import { dataStreamOf } from '#shared/cluster/names/index-groups.js';
 import { blockSettings } from '#shared/settings/index-settings.js';
 import type { Action, Step, Subject } from '../action.js';
 import { changeSettings } from './settings.js';

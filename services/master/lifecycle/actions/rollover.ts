@@ -1,6 +1,6 @@
 import type { RolloverInfo } from '#proto/internal/state.js';
 import { RolloverRequest } from '#proto/v1/indices.js';
-import { dataStreamOf } from '#shared/cluster/index-groups.js';
+import { dataStreamOf } from '#shared/cluster/names/index-groups.js';
 import { readConditions } from '#shared/cluster/rollover-conditions.js';
 import { writeIndexToRoll } from '#shared/cluster/rollover-target.js';
 import { clusterSettings, indexSettings } from '#shared/cluster/state.js';

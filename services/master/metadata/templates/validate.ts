@@ -1,6 +1,6 @@
 import type { IndexState } from '#proto/internal/state.js';
 import type { TemplateContent } from '#proto/v1/templates.js';
-import { resolveDateMath } from '#shared/cluster/date-math-names.js';
+import { resolveDateMath } from '#shared/cluster/names/date-math-names.js';
 import { settingsOf } from '#shared/cluster/templates.js';
 import { PleiadError } from '#shared/errors/error.js';
 import { readSettings } from '#shared/settings/flatten.js';

@@ -2,7 +2,7 @@
 import type { ClusterState, IndexState } from '#proto/internal/state.js';
 import { ResizeKind, ResizeRequest } from '#proto/v1/indices.js';
 import { Alias } from '#proto/v1/names.js';
-import { dataStreamOf } from '#shared/cluster/index-groups.js';
+import { dataStreamOf } from '#shared/cluster/names/index-groups.js';
 import { resizeSourceOf } from '#shared/cluster/resize.js';
 import { isActive, primaryOf } from '#shared/cluster/shards.js';
 import { indexSettings, withIndex, withSettings } from '#shared/cluster/state.js';

@@ -1,6 +1,6 @@
 // Aliases and data streams: the names that stand for several indices. They share one namespace with indices.
 import type { ClusterState, IndexState } from '#proto/internal/state.js';
-import { illegalArgument } from '../errors/common.js';
+import { illegalArgument } from '../../errors/common.js';
 
 export interface IndexGroup {
   readonly kind: 'alias' | 'data_stream';

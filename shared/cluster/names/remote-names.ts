@@ -1,6 +1,6 @@
 // `alias:index` names an index of another cluster. No index of this one has a colon in its name.
 import type { IndexSelector } from '#proto/v1/common.js';
-import { illegalArgument } from '../errors/common.js';
+import { illegalArgument } from '../../errors/common.js';
 
 /** Undefined for a local name. Its date math, as in `<logs-{now/d{yyyy|+02:00}}>`, may have colons. */
 export function splitRemoteName(expression: string): [cluster: string, index: string] | undefined {

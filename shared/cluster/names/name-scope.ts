@@ -1,6 +1,6 @@
 import type { ClusterState } from '#proto/internal/state.js';
 import type { NameScope } from '#proto/v1/common.js';
-import { wildcardMatcher } from '../text/wildcard.js';
+import { wildcardMatcher } from '../../text/wildcard.js';
 import { dataStreamOf } from './index-groups.js';
 
 /** Tests names. A wildcard passes only if all that it could ever match would, since `*` fits nothing but a `*`. */

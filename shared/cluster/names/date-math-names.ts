@@ -1,8 +1,8 @@
 // A name such as `<logs-{now/d}>`. Each pair of braces holds date math, and may end in `{format|zone}`.
-import { PleiadError } from '../errors/error.js';
-import { dateFormatOf } from '../time/date-format.js';
-import { parseDateMath } from '../time/date-math.js';
-import { timeZoneOf } from '../time/time-zone.js';
+import { PleiadError } from '../../errors/error.js';
+import { dateFormatOf } from '../../time/date-format.js';
+import { parseDateMath } from '../../time/date-math.js';
+import { timeZoneOf } from '../../time/time-zone.js';
 
 const DEFAULT_FORMAT = 'uuuu.MM.dd';
 /** An escaped character, a placeholder with its math and its format, or a stray brace. */

@@ -1,13 +1,13 @@
 import type { ClusterState, IndexState } from '#proto/internal/state.js';
 import type { IndexSelector } from '#proto/v1/common.js';
-import { illegalArgument, indexNotFound } from '../errors/common.js';
-import { PleiadError } from '../errors/error.js';
-import { hiddenSetting } from '../settings/index-settings.js';
-import { wildcardMatcher } from '../text/wildcard.js';
+import { illegalArgument, indexNotFound } from '../../errors/common.js';
+import { PleiadError } from '../../errors/error.js';
+import { hiddenSetting } from '../../settings/index-settings.js';
+import { wildcardMatcher } from '../../text/wildcard.js';
 import { type IndexGroup, indexGroups } from './index-groups.js';
-import { answersTo } from './mapping-types.js';
+import { answersTo } from '../mapping-types.js';
 import { scopeMatcher } from './name-scope.js';
-import { indexSettings } from './state.js';
+import { indexSettings } from '../state.js';
 
 /** What an API does where the request does not say. Most refuse a missing name, and allow an empty wildcard. */
 export interface SelectorDefaults {

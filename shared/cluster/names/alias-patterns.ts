@@ -1,5 +1,5 @@
 // A list of alias names and wildcards. An entry after the first that starts with `-` takes names away again.
-import { wildcardMatcher } from '../text/wildcard.js';
+import { wildcardMatcher } from '../../text/wildcard.js';
 import { isWildcard } from './index-names.js';
 
 /** The last pattern that fits a name decides. */
