@@ -6,6 +6,8 @@ import { eventually } from '../harness/eventually.js';
 import { HttpClient } from '../harness/http-client.js';
 
 const ONE_THREAD_EACH = { 'thread_pool.search.size': 1, 'thread_pool.write.size': 1, 'thread_pool.ingest.size': 1 };
+/** The main thread would run a plainer search itself. */
+const ON_A_WORKER = 'q=n:*';
 const postMessage = Worker.prototype.postMessage;
 let node, http;
 
@@ -37,7 +39,7 @@ const crash = (worker) => worker.postMessage(null);
 describe('a worker that crashes', () => {
   it('fails its own search, and none that waits behind it', async () => {
     void onNextJob('query', crash);
-    const replies = await Promise.all([1, 2, 3, 4].map((size) => http.request('GET', `/stars/_search?size=${size}`)));
+    const replies = await Promise.all([1, 2, 3, 4].map((size) => http.request('GET', `/stars/_search?${ON_A_WORKER}&size=${size}`)));
     expect(replies.map(({ status }) => status).sort()).toEqual([200, 200, 200, 500]);
   });
 
@@ -86,7 +88,7 @@ describe('a search that does not end', () => {
   it('loses its thread soon after its client has gone', async () => {
     const stuck = onNextJob('query', (worker) => worker.threadId);
     const client = new AbortController();
-    const search = fetch(`${node.url}/stars/_search`, { signal: client.signal });
+    const search = fetch(`${node.url}/stars/_search?${ON_A_WORKER}`, { signal: client.signal });
     await stuck;
     client.abort();
     await expect(search).rejects.toThrow('aborted');
