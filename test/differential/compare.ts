@@ -52,7 +52,7 @@ function compare(
   theirs: Json | undefined,
   tolerance = TOLERANCE,
 ): string | undefined {
-  if (path.endsWith('significant_terms.buckets')) [ours, theirs].forEach(sortByKey);
+  if (/significant_(terms|text)\.buckets$/.test(path)) [ours, theirs].forEach(sortByKey);
   if (Array.isArray(ours) && Array.isArray(theirs) && ours.length === theirs.length) {
     return firstOf(ours.keys(), (i) => compare(`${path}[${i}]`, ours[i], theirs[i], tolerance));
   }
