@@ -7,14 +7,29 @@ export interface PoolJob {
   reject(error: unknown): void;
 }
 
-/** The main thread's end of a worker. It has one job at a time. */
+/** The main thread's end of a worker. It runs one job at a time. */
 export interface PoolThread<Job> {
   start(job: Job): void;
   stop(): Promise<void>;
+  /** Set if jobs can wait at the thread itself, which then need not sleep until the main thread has heard from it. */
+  readonly line?: Line<Job>;
+}
+
+/** The jobs that a busy thread has been sent ahead. */
+export interface Line<Job> {
+  readonly length: number;
+  readonly hasRoom: boolean;
+  add(job: Job): void;
+  /** The last, unless the thread has begun it. */
+  takeBack(): Job | undefined;
+  /** For when the thread has ended. */
+  takeAll(): Job[];
 }
 
 export interface ThreadEvents {
   idle(): void;
+  /** It has ended a job, and gone on to the next in its line. */
+  advanced(): void;
   exited(): void;
 }
 
@@ -72,7 +87,7 @@ export class ThreadPool<Job extends PoolJob, Thread extends PoolThread<Job>> {
       name: size.name,
       threads: threads.size,
       active: threads.size - idle.length,
-      queued: queue.length,
+      queued: [...threads].reduce((sum, { line }) => sum + (line?.length ?? 0), queue.length),
       rejected,
       completed,
     };
@@ -85,10 +100,31 @@ export class ThreadPool<Job extends PoolJob, Thread extends PoolThread<Job>> {
   }
 
   private dispatch(): void {
-    while (this.queue.length > 0 && this.idle.length + this.freePlaces.length > 0) {
+    while (this.queue.length > 0) {
+      const isAnyFree = this.idle.length + this.freePlaces.length > 0;
+      const line = isAnyFree ? undefined : this.shortestLine();
+      if (!isAnyFree && line === undefined) return;
       const job = this.takeNext();
       if (job.options?.cancellation?.cancelled) job.reject(cancelled());
+      else if (line !== undefined) line.add(job);
       else (this.idle.pop() ?? this.spawn()).start(job);
+    }
+  }
+
+  private shortestLine(): Line<Job> | undefined {
+    let shortest: Line<Job> | undefined;
+    for (const { line } of this.threads) {
+      if (line?.hasRoom && line.length < (shortest?.length ?? Infinity)) shortest = line;
+    }
+    return shortest;
+  }
+
+  /** So that no job waits behind a long one while a thread is free. Those in lines came before any in the queue. */
+  private takeBack(): void {
+    if (this.isStopped) return;
+    for (const { line } of this.threads) {
+      const job = line?.takeBack();
+      if (job !== undefined) return void this.queue.unshift({ job });
     }
   }
 
@@ -109,12 +145,19 @@ export class ThreadPool<Job extends PoolJob, Thread extends PoolThread<Job>> {
       idle: () => {
         this.completed++;
         this.idle.push(thread);
+        this.takeBack();
+        this.dispatch();
+      },
+      advanced: () => {
+        this.completed++;
         this.dispatch();
       },
       exited: () => {
         this.threads.delete(thread);
         this.idle = this.idle.filter((other) => other !== thread);
         this.freePlaces.push(place);
+        this.takeBack();
+        for (const job of thread.line?.takeAll() ?? []) this.submit(job);
         this.dispatch();
       },
     });

@@ -39,7 +39,9 @@ const crash = (worker) => worker.postMessage(null);
 describe('a worker that crashes', () => {
   it('fails its own search, and none that waits behind it', async () => {
     void onNextJob('query', crash);
-    const replies = await Promise.all([1, 2, 3, 4].map((size) => http.request('GET', `/stars/_search?${ON_A_WORKER}&size=${size}`)));
+    const replies = await Promise.all(
+      [1, 2, 3, 4].map((size) => http.request('GET', `/stars/_search?${ON_A_WORKER}&size=${size}`)),
+    );
     expect(replies.map(({ status }) => status).sort()).toEqual([200, 200, 200, 500]);
   });
 
@@ -86,13 +88,29 @@ describe('a worker that crashes', () => {
 
 describe('a search that does not end', () => {
   it('loses its thread soon after its client has gone', async () => {
-    const stuck = onNextJob('query', (worker) => worker.threadId);
+    const stuck = onNextJob('query', (worker) => (worker.postMessage = () => {}));
     const client = new AbortController();
     const search = fetch(`${node.url}/stars/_search?${ON_A_WORKER}`, { signal: client.signal });
     await stuck;
     client.abort();
     await expect(search).rejects.toThrow('aborted');
     expect((await http.ok('GET', '/stars/_search')).hits.hits).toHaveLength(10);
+  });
+
+  it('holds up no other while a thread is free', async () => {
+    const pair = await start({ settings: { 'thread_pool.search.size': 2 } });
+    onTestFinished(() => pair.stop());
+    const client = new HttpClient(pair.url);
+    await client.ok('POST', '/stars/_bulk?refresh', documents(10));
+    const stuck = onNextJob('query', (worker) => (worker.postMessage = () => {}));
+    const leaving = new AbortController();
+    const search = fetch(`${pair.url}/stars/_search?${ON_A_WORKER}`, { signal: leaving.signal });
+    await stuck;
+    const wanted = Array.from({ length: 60 }, (_, i) => i % 10);
+    const replies = await Promise.all(wanted.map((n) => client.ok('GET', `/stars/_search?q=n:${n}`)));
+    expect(replies.map(({ hits }) => hits.hits[0]._source.n)).toEqual(wanted);
+    leaving.abort();
+    await expect(search).rejects.toThrow('aborted');
   });
 
   it('is stopped at the limit of its node, while its client waits', async () => {

@@ -14,9 +14,12 @@ export const SIGNAL = 0;
 export const CANCELLED_JOB = 1;
 /** How many runs of pages the worker has sent that are not stored yet. */
 export const UNSTORED_RUNS = 2;
+/** Each holds the id of a job that was sent ahead, until the worker begins it or the main thread takes it back. */
+export const FIRST_TICKET = 3;
+export const TICKETS = 3;
 /** The slot of the page that the worker asked for. This cell and those after it are pins. */
-export const LOADED_SLOT = 3;
-export const FIRST_PIN = 4;
+export const LOADED_SLOT = FIRST_TICKET + TICKETS;
+export const FIRST_PIN = LOADED_SLOT + 1;
 
 // The values of SIGNAL.
 export const WAITING = 0;

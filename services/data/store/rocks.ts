@@ -26,7 +26,7 @@ const KEYS_PER_READ = 1024;
 const OPTIONS = {
   enableBlobFiles: true,
   minBlobSize: 1,
-  blobFileSize: 4 << 20,
+  blobFileSize: 2 << 20,
   enableBlobGarbageCollection: false,
   writeBufferSize: 16 << 20,
   maxBackgroundJobs: 2,

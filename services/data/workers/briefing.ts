@@ -16,10 +16,10 @@ export class Briefing {
   constructor(private readonly cache: PageCache) {}
 
   /** The runner must get it. */
-  messageFor(id: number, name: JobName, input: unknown, options: JobOptions): JobMessage {
+  messageFor(id: number, name: JobName, input: unknown, options: JobOptions, ticket?: number): JobMessage {
     const schema = options.schema && this.nameSchema(options.schema);
     const segments = options.segments && this.nameList(options.segments);
-    return { id, name, input, schema, segments, news: this.takeNews() };
+    return { id, name, input, schema, segments, news: this.takeNews(), ticket };
   }
 
   takeNews(): News | undefined {

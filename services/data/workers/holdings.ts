@@ -34,8 +34,8 @@ export class Holdings {
     for (const key of news.schemas) this.mappings.delete(key);
   }
 
-  /** What a job names. */
-  open({ news, schema, segments: list }: JobMessage): Pick<JobContext, 'leaves' | 'mapping'> {
+  /** For every job, even one that is not run: what it tells is told only once. */
+  learn({ news, schema, segments: list }: JobMessage): void {
     this.takeIn(news);
     if (typeof schema === 'object')
       this.mappings.set(
@@ -47,6 +47,10 @@ export class Holdings {
         leavesOf(list.parts.map(({ file, deletions }) => ({ segment: this.segmentOf(file), deletions })));
       this.lists.set(list.id, once(open));
     }
+  }
+
+  /** What a job names. */
+  open({ schema, segments: list }: JobMessage): Pick<JobContext, 'leaves' | 'mapping'> {
     return {
       leaves: this.lists.get((typeof list === 'object' ? list.id : list) ?? -1)?.() ?? [],
       mapping: this.mappings.get((typeof schema === 'object' ? schema.key : schema) ?? '') as () => Mapping,

@@ -1,4 +1,4 @@
-// The messages between the main thread and a worker. A worker has one job at a time.
+// The messages between the main thread and a worker. A worker runs one job at a time.
 import type { Schema } from '#proto/internal/storage.js';
 import type { Failure } from '#proto/v1/common.js';
 import type { Pointer } from '#shared/engine/kernels/kernels.js';
@@ -24,6 +24,8 @@ export interface JobMessage {
   /** Likewise, an id. */
   readonly segments: number | SegmentList | undefined;
   readonly news: News | undefined;
+  /** Set if it was sent ahead. See ./job-line.ts. */
+  readonly ticket: number | undefined;
 }
 
 export interface News {

@@ -77,7 +77,9 @@ export class QuickSearches {
     this.deadlineMs = performance.now() + MOMENT_MS;
     this.isHandedOver = false;
     try {
-      const { leaves, mapping } = this.holdings.open(this.briefing.messageFor(0, 'query', input, options));
+      const job = this.briefing.messageFor(0, 'query', input, options);
+      this.holdings.learn(job);
+      const { leaves, mapping } = this.holdings.open(job);
       const reply = new ReplyBudget(Math.min(this.memory.replyBytes, REPLY_BYTES_MAX));
       const output = workspace.scoped(() =>
         query(input, { workspace, leaves, mapping, checkpoint, reply, sink: checkpoint }),

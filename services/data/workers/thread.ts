@@ -11,6 +11,7 @@ import { CachedPages } from './cached-pages.js';
 import { FielddataLedger } from './fielddata-ledger.js';
 import { Holdings } from './holdings.js';
 import type { JobContext } from './job-context.js';
+import { takeTicket } from './job-line.js';
 import { runJob } from './jobs.js';
 import type { JobMessage, ThreadData, WorkerMessage } from './protocol.js';
 
@@ -80,6 +81,8 @@ function answer(job: JobMessage): WorkerMessage {
 sweepGarbage(memory);
 port.on('message', (job: JobMessage) => {
   job.news?.files.forEach((id) => fielddata.forget(id));
+  holdings.learn(job);
+  if (job.ticket !== undefined && !takeTicket(mailbox, job.ticket, job.id)) return;
   jobId = job.id;
   pages.isScan = job.name === 'merge';
   send(answer(job));

@@ -59,7 +59,7 @@ export class ThreadedWorkers implements Workers {
     for (const size of sizes) {
       const first = before;
       const jobMsMax = size.name === 'search' ? settings.get(dataSettings.searchMsMax) : undefined;
-      const context = { log, store, cache: this.cache, memory, jobMsMax };
+      const context = { log, store, cache: this.cache, memory, jobMsMax, takesJobsAhead: size.name === 'search' };
       this.pools.set(
         size.name,
         new ThreadPool(size, (place, events) => new WorkerThread(context, (first + place) * WORKSPACE_BYTES, events)),

@@ -13,6 +13,7 @@ import type { PageCache } from '../store/page-cache.js';
 import type { SegmentFile, SegmentStore } from '../store/segment-store.js';
 import { Briefing } from './briefing.js';
 import { FielddataLedger } from './fielddata-ledger.js';
+import { JobLine, type Waiting } from './job-line.js';
 import type { JobName } from './jobs.js';
 import type { ThreadData, WorkerMessage } from './protocol.js';
 import type { JobOptions } from './workers.js';
@@ -36,15 +37,19 @@ export interface ThreadContext {
   readonly memory: MemoryPlan;
   /** Undefined where a job may take as long as it needs. */
   readonly jobMsMax: number | undefined;
+  /** Only for jobs that change nothing. */
+  readonly takesJobsAhead: boolean;
 }
 
 /** The main thread's end of one worker: it hands over jobs, and serves their reads and writes. */
 export class WorkerThread {
   readonly fielddata = new FielddataLedger();
+  readonly line: JobLine | undefined;
   private readonly worker: Worker;
   private readonly mailbox: Int32Array;
   private job: Job | undefined;
   private jobId = 0;
+  private lastId = 0;
   private unsubscribe: (() => void) | undefined;
   /** Why the store let the current job down. The worker knows only that it did. */
   private storeError: unknown;
@@ -62,6 +67,8 @@ export class WorkerThread {
   ) {
     this.mailbox = context.cache.openMailbox();
     this.briefing = new Briefing(context.cache);
+    const postAhead = ({ job, id, ticket }: Waiting): void => this.post(job, id, ticket);
+    this.line = context.takesJobsAhead ? new JobLine(this.mailbox, () => this.nextId(), postAhead) : undefined;
     const { memory } = context;
     const workerData: ThreadData = { layout: context.cache.layout, mailbox: this.mailbox, workspace, memory };
     const entry = createRequire(import.meta.url).resolve('#built/services/data/workers/thread.js');
@@ -76,14 +83,8 @@ export class WorkerThread {
   }
 
   start(job: Job): void {
-    const { name, input, options } = job;
-    const id = (this.jobId = (this.jobId % JOB_IDS) + 1);
-    const message = this.briefing.messageFor(id, name, input, options);
-    this.job = job;
-    this.storeError = undefined;
-    this.unsubscribe = options.cancellation?.onCancel(() => this.cancel());
-    this.overtime?.refresh();
-    this.worker.postMessage(message, options.transfer);
+    this.begin(job, this.nextId());
+    this.post(job, this.jobId);
   }
 
   forgetFile(id: number): void {
@@ -103,6 +104,29 @@ export class WorkerThread {
 
   async stop(): Promise<void> {
     await this.worker.terminate();
+  }
+
+  private nextId(): number {
+    return (this.lastId = (this.lastId % JOB_IDS) + 1);
+  }
+
+  private post({ name, input, options }: Job, id: number, ticket?: number): void {
+    this.worker.postMessage(this.briefing.messageFor(id, name, input, options, ticket), options.transfer);
+  }
+
+  private begin(job: Job, id: number): void {
+    this.job = job;
+    this.jobId = id;
+    this.storeError = undefined;
+    this.unsubscribe = job.options.cancellation?.onCancel(() => this.cancel());
+    this.overtime?.refresh();
+  }
+
+  private goOn(): void {
+    const next = this.line?.advance();
+    if (next === undefined) return this.events.idle();
+    this.begin(next.job, next.id);
+    this.events.advanced();
   }
 
   private cancel(): void {
@@ -167,7 +191,7 @@ export class WorkerThread {
     const { storeError } = this;
     const job = this.takeJob();
     if (job === undefined) return;
-    this.events.idle();
+    this.goOn();
     if (storeError !== undefined) return job.reject(storeError);
     if (message.kind === 'done') return job.resolve(message.output);
     if (message.kind !== 'failed') return;

@@ -57,14 +57,14 @@ describe('the worked example', () => {
       [7, 0, 2],
     ];
     const terms = termsOf(8, POSITIONAL, [['a', postings]]);
-    expect(hexAt(terms.file, terms.find(Buffer.from('a')).pointer, 8)).toBe('0200030102230221');
+    expect(hexAt(terms.file, terms.find(Buffer.from('a')).pointer, 6)).toBe('030102230221');
   });
 
   it('of a dictionary', () => {
-    const [nineBytes, twoDocuments] = [[[1, 500_000]], upTo(2).map((doc) => [doc, 0])];
-    const terms = termsOf(8, POSITIONAL, Object.entries({ star: nineBytes, start: twoDocuments }));
+    const [sevenBytes, twoDocuments] = [[[1, 500_000]], upTo(2).map((doc) => [doc, 0])];
+    const terms = termsOf(8, POSITIONAL, Object.entries({ star: sevenBytes, start: twoDocuments }));
     // The block lies just before its index.
-    expect(hexAt(terms.file, terms.info.index.offset - 5, 5)).toBe('0401740409');
+    expect(hexAt(terms.file, terms.info.index.offset - 5, 5)).toBe('0401740407');
   });
 
   it('of a column', () => {

@@ -56,10 +56,15 @@ function documentDifference(ours: SearchReply, theirs: SearchReply): string | un
     if (twin < 0 && isCutOff(hit)) continue;
     if (twin < 0) return `hits[${position}]: the other reply lacks ${JSON.stringify(hit._source)}`;
     const [other] = unmatched.splice(twin, 1);
-    const difference = valueDifference(`hits[${position}].highlight`, hit.highlight, other.highlight);
+    const difference = valueDifference(`hits[${position}].highlight`, markedWords(hit), markedWords(other));
     if (difference) return difference;
   }
   return undefined;
+}
+
+/** Not the fragments, which now and then start elsewhere. */
+function markedWords({ highlight = {} }: Hit): string[] {
+  return [...new Set(JSON.stringify(highlight).match(/<em>.*?<\/em>/g))].sort();
 }
 
 function isTie(a: Hit, b: Hit): boolean {

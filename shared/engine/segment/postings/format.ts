@@ -7,17 +7,19 @@
  *   positions   = packed gaps, starting from 0 again in each document
  *
  * A window with 384 postings or more is a dense block of its own. Other windows gather in a block until it has 128.
- * A term in up to 128 documents is one block, counted from document 0. A longer list ends with a skip table:
+ * A term in up to 128 documents is one block, counted from document 0, without the count that the dictionary has.
+ * A longer list ends with a skip table:
  *
  *   table = block count: u32 | entries
  *   entry = first window: u32 | last window: u32 | bytes back from the table: u32 | two dilutions: f32
  *
  * Example: documents 3 and 7, with the term at position 1 and at positions 0 and 2, are
- * `02 00 | 03 | 01 | 02 | 23 | 02 | 21`: gaps 3 and 4 in three bits, 0 and 1 in one, and 1, 0 and 2 in two.
+ * `03 | 01 | 02 | 23 | 02 | 21`: gaps 3 and 4 in three bits, 0 and 1 in one, and 1, 0 and 2 in two.
  */
 import type { TermsShape } from '../../indexing/document-sink.js';
 
-export const HEADER_BYTES = 5;
+export const COUNT_BYTES = 2;
+export const WIDTHS_BYTES = 3;
 export const DENSE_WIDTH = 255;
 export const DENSE_POSTINGS_MIN = 384;
 export const SPARSE_POSTINGS_MIN = 128;

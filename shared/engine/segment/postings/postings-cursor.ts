@@ -12,7 +12,7 @@ export interface TermEntry {
   readonly pointer: number;
 }
 
-const { ENTRY_SLOTS, FIRST_WINDOW, LAST_WINDOW, DISTANCE, LOW_DILUTION, HIGH_DILUTION, HEADER_BYTES } = format;
+const { ENTRY_SLOTS, FIRST_WINDOW, LAST_WINDOW, DISTANCE, LOW_DILUTION, HIGH_DILUTION } = format;
 
 /** Reads one term's postings by window, in any order. It lives in the workspace, so only as long as its scope. */
 export class PostingsCursor {
@@ -120,16 +120,18 @@ export class PostingsCursor {
     this.decoded = block;
     const { u8, u32 } = this.workspace;
     const offset = this.entry.pointer - this.skip(DISTANCE);
-    const header = this.file.view(offset, HEADER_BYTES);
-    const docWidth = u8[header + 2];
-    this.count = u8[header] | (u8[header + 1] << 8);
-    this.frequencyWidth = u8[header + 3];
-    this.positionWidth = u8[header + 4];
+    const countBytes = this.entry.docFrequency > format.SPARSE_POSTINGS_MIN ? format.COUNT_BYTES : 0;
+    const headerBytes = countBytes + format.WIDTHS_BYTES;
+    const header = this.file.view(offset, headerBytes);
+    this.count = countBytes === 0 ? this.entry.docFrequency : u8[header] | (u8[header + 1] << 8);
+    const docWidth = u8[header + countBytes];
+    this.frequencyWidth = u8[header + countBytes + 1];
+    this.positionWidth = u8[header + countBytes + 2];
     this.dense = docWidth === format.DENSE_WIDTH;
 
     const docBytes = this.dense ? WINDOW_BYTES : packedBytes(this.count, docWidth);
-    const packed = this.file.view(offset + HEADER_BYTES, docBytes);
-    this.frequenciesOffset = offset + HEADER_BYTES + docBytes;
+    const packed = this.file.view(offset + headerBytes, docBytes);
+    this.frequenciesOffset = offset + headerBytes + docBytes;
     if (this.dense) return this.workspace.copyBits(this.docs, packed);
     this.kernels.unpack(packed, docWidth, this.count, this.docs);
     this.kernels.prefixSum(this.docs, this.count, this.base, 0);

@@ -106,6 +106,7 @@ export class PostingsWriter {
     this.skips.push(this.dilution(count, format.LOW_PADDING));
     this.skips.push(this.dilution(count, format.HIGH_PADDING));
 
+    this.out.u16(count);
     const positionCount = this.writeBlock(count, firstWindow << WINDOW_SHIFT, dense);
     this.docs.copyWithin(0, count, this.count);
     this.frequencies.copyWithin(0, count, this.count);
@@ -125,11 +126,10 @@ export class PostingsWriter {
     return least;
   }
 
-  /** Returns the number of positions written. */
+  /** All but the count. Returns the number of positions written. */
   private writeBlock(count: number, base: number, dense: boolean): number {
     const { out, staged, frequencies } = this;
     const header = out.length;
-    out.u16(count);
     out.u16(0);
     out.u8(0);
     const docWidth = dense ? this.writeDense(count) : this.writeGaps(count, base);
@@ -143,9 +143,9 @@ export class PostingsWriter {
     const positionCount = this.shape.positions ? occurrences : 0;
     const positionWidth = this.writePacked(this.positionGaps.values, positionCount);
 
-    out.bytes[header + 2] = docWidth;
-    out.bytes[header + 3] = frequencyWidth;
-    out.bytes[header + 4] = positionWidth;
+    out.bytes[header] = docWidth;
+    out.bytes[header + 1] = frequencyWidth;
+    out.bytes[header + 2] = positionWidth;
     out.drain();
     return positionCount;
   }

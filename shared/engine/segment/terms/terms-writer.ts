@@ -6,7 +6,7 @@
  *   inline   = 1 + twice the zigzag of: the term's one document, less the last such document in the block
  *   index    = block offsets: f64[] | block lengths: u32[] | key ends: u32[] | keys, each a block's first term
  *
- * Example: after "star" at offset 100, "start" in 2 documents at offset 109 is `04 01 74 04 09`.
+ * Example: after "star" at offset 100, "start" in 2 documents at offset 107 is `04 01 74 04 07`.
  */
 import { ByteWriter } from '../../encoding/byte-writer.js';
 import { DoubleList, IntList } from '../../encoding/lists.js';
