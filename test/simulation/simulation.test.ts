@@ -5,7 +5,7 @@ import { Receipts } from '../../services/data/shard/receipts.js';
 import { Acceptor } from '../../services/master/coordination/acceptor.js';
 import { simulate } from './simulate.js';
 
-const SEEDS = 100;
+const SEEDS = 200;
 const SEEDS_EACH = 50;
 const SEARCHED_SEEDS = 400;
 
