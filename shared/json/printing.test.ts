@@ -8,7 +8,10 @@ const holds = (values, check) => fc.assert(fc.property(values, check), { seed: 1
 
 it('prints a float', () => {
   const scores = fc.integer({ min: 1, max: 2e9 }).map((n) => n / 10 ** (n % 10));
-  holds(fc.oneof(fc.float(), scores), (value) => void expect(encodeFloat(value)).toBe(encodeDouble(shortestFloat(value))));
+  holds(
+    fc.oneof(fc.float(), scores),
+    (value) => void expect(encodeFloat(value)).toBe(encodeDouble(shortestFloat(value))),
+  );
 });
 
 it('prints a number', () => {
@@ -17,5 +20,8 @@ it('prints a number', () => {
 });
 
 it('quotes a text', () => {
-  holds(fc.oneof(fc.string({ unit: 'binary-ascii' }), fc.string({ unit: 'binary' })), (text) => quote(text) === JSON.stringify(text));
+  holds(
+    fc.oneof(fc.string({ unit: 'binary-ascii' }), fc.string({ unit: 'binary' })),
+    (text) => quote(text) === JSON.stringify(text),
+  );
 });

@@ -2,7 +2,8 @@ import { expect, it } from 'vitest';
 import { isInterruptible } from './interruptible.js';
 
 const script = { script: { script: 'true' } };
-const judge = (body, filter, settings = '{}') => isInterruptible(JSON.stringify(body), filter && JSON.stringify(filter), settings);
+const judge = (body, filter, settings = '{}') =>
+  isInterruptible(JSON.stringify(body), filter && JSON.stringify(filter), settings);
 
 it.each([
   {},
