@@ -60,6 +60,8 @@ function compare(
     const keys = new Set([...Object.keys(ours), ...Object.keys(theirs)]);
     // The peer sometimes adds an empty one that nobody asked for.
     keys.delete('meta');
+    // Where nothing matches, it leaves some shards out of the background, and others on the next try.
+    if (theirs.doc_count === 0) keys.delete('bg_count');
     return firstOf(keys, (key) => compare(`${path}.${key}`, ours[key], theirs[key], APPROXIMATE.get(key) ?? tolerance));
   }
   const isNear = typeof ours === 'number' && typeof theirs === 'number' && areNear(ours, theirs, tolerance);
