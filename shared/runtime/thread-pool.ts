@@ -2,8 +2,13 @@ import type { ThreadPoolStats } from '#proto/v1/nodes.js';
 import { cancelled, rejected, shardNotAvailable } from '../errors/common.js';
 import type { Cancellation } from '../rpc/service.js';
 
+/** A job that spares a thread does so only while those before it in its line keep moving. */
+const STALL_MS = 5;
+
 export interface PoolJob {
   readonly options?: { readonly cancellation?: Cancellation };
+  /** Set if the main thread does such jobs too, and so takes a core. Then the pool's last thread would only get in the way. */
+  readonly sparesThread?: boolean;
   reject(error: unknown): void;
 }
 
@@ -20,6 +25,9 @@ export interface Line<Job> {
   readonly length: number;
   readonly hasRoom: boolean;
   add(job: Job): void;
+  readonly last: Job | undefined;
+  /** How long the thread has been at its current job. */
+  readonly busyMs: number;
   /** The last, unless the thread has begun it. */
   takeBack(): Job | undefined;
   /** For when the thread has ended. */
@@ -55,6 +63,7 @@ export class ThreadPool<Job extends PoolJob, Thread extends PoolThread<Job>> {
   private rejected = 0;
   private completed = 0;
   private isStopped = false;
+  private stallWatch: NodeJS.Timeout | undefined;
 
   /** `place` counts from zero, and no two living threads have the same. */
   constructor(
@@ -66,6 +75,19 @@ export class ThreadPool<Job extends PoolJob, Thread extends PoolThread<Job>> {
 
   get isIdle(): boolean {
     return this.idle.length === this.threads.size && !this.isStopped;
+  }
+
+  /** Whether a job that spares a thread has nowhere to go but to that one, or to the queue. */
+  get isNearlyFull(): boolean {
+    return this.isDownToLastThread && this.shortestLine() === undefined && !this.isStopped;
+  }
+
+  private get isDownToLastThread(): boolean {
+    return this.threads.size - this.idle.length >= Math.max(1, this.size.threads - 1);
+  }
+
+  private get isAnyFree(): boolean {
+    return this.idle.length + this.freePlaces.length > 0;
   }
 
   submit(job: Job): void {
@@ -95,37 +117,55 @@ export class ThreadPool<Job extends PoolJob, Thread extends PoolThread<Job>> {
 
   async stop(): Promise<void> {
     this.isStopped = true;
+    clearTimeout(this.stallWatch);
     while (this.queue.length > 0) this.submit(this.takeNext());
     await Promise.all([...this.threads].map((thread) => thread.stop()));
   }
 
   private dispatch(): void {
     while (this.queue.length > 0) {
-      const isAnyFree = this.idle.length + this.freePlaces.length > 0;
-      const line = isAnyFree ? undefined : this.shortestLine();
+      const { isAnyFree } = this;
+      const prefersLine = !isAnyFree || (this.queue[0].job.sparesThread === true && this.isDownToLastThread);
+      const line = prefersLine ? this.shortestLine() : undefined;
       if (!isAnyFree && line === undefined) return;
       const job = this.takeNext();
       if (job.options?.cancellation?.cancelled) job.reject(cancelled());
-      else if (line !== undefined) line.add(job);
-      else (this.idle.pop() ?? this.spawn()).start(job);
+      else if (line === undefined) this.start(job);
+      else line.add(job);
+      if (isAnyFree && line !== undefined) this.watchForStalls();
     }
+  }
+
+  private start(job: Job): void {
+    (this.idle.pop() ?? this.spawn()).start(job);
   }
 
   private shortestLine(): Line<Job> | undefined {
     let shortest: Line<Job> | undefined;
-    for (const { line } of this.threads) {
-      if (line?.hasRoom && line.length < (shortest?.length ?? Infinity)) shortest = line;
+    for (const thread of this.threads) {
+      const { line } = thread;
+      if (line?.hasRoom && line.length < (shortest?.length ?? Infinity) && !this.idle.includes(thread)) shortest = line;
     }
     return shortest;
   }
 
   /** So that no job waits behind a long one while a thread is free. Those in lines came before any in the queue. */
   private takeBack(): void {
-    if (this.isStopped) return;
     for (const { line } of this.threads) {
-      const job = line?.takeBack();
-      if (job !== undefined) return void this.queue.unshift({ job });
+      if (this.isStopped || !this.isAnyFree) return;
+      if (line?.last === undefined) continue;
+      const mayWait = line.last.sparesThread === true && line.busyMs < STALL_MS;
+      const job = mayWait ? undefined : line.takeBack();
+      if (job !== undefined) this.start(job);
+      else if (mayWait) this.watchForStalls();
     }
+  }
+
+  private watchForStalls(): void {
+    this.stallWatch ??= setTimeout(() => {
+      this.stallWatch = undefined;
+      this.takeBack();
+    }, STALL_MS);
   }
 
   private takeNext(): Job {

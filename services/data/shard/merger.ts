@@ -4,6 +4,7 @@ import {
   nextExpunge,
   nextForcedMerge,
   nextMerge,
+  nextRestingMerge,
 } from '#shared/engine/merge/merge-policy.js';
 import { deletedMeanwhile } from '#shared/engine/merge/merge-source.js';
 import { withDeleted } from '#shared/engine/segment/deletions.js';
@@ -18,6 +19,8 @@ import { type ShardContext, shardName } from './shard-context.js';
 import { type SegmentPart, Snapshot } from './snapshot.js';
 
 const RETRY_DELAY_MS = 10_000;
+/** A shard whose segments have not changed for so long is at rest. */
+const REST_MS = 30_000;
 /** What `only_expunge_deletes` leaves alone. */
 const TOLERATED_DELETED_SHARE = 0.1;
 
@@ -30,20 +33,24 @@ export class Merger {
   private readonly forced = new Serial();
   private isForcing = false;
   private pause: Timer | undefined;
+  private untilRest: Timer | undefined;
 
   constructor(
     private readonly shard: ShardContext,
     private readonly segments: SegmentSet,
     private readonly onMerged: () => void,
   ) {
-    segments.onChange = () => this.startDue();
+    segments.onChange = () => {
+      this.awaitRest();
+      this.startDue();
+    };
   }
 
-  startDue(): void {
+  startDue(planner: Planner = nextMerge): void {
     const settings = this.shard.settings();
     const runningMax = Math.min(settings.get(shardSettings.mergeThreadsMax), settings.get(shardSettings.mergesMax));
     while (this.running.size < runningMax && !this.isForcing && this.pause === undefined) {
-      const merge = this.start(nextMerge);
+      const merge = this.start(planner);
       if (merge === undefined) return;
       merge.then(
         () => this.startDue(),
@@ -52,11 +59,13 @@ export class Merger {
     }
   }
 
-  /** With no limit and no expunging, it waits for the merges that are due anyway. */
+  /** Unless it only expunges, it also does what would be done at rest, so that no merge is left to follow it. */
   force(segmentsMax: number | undefined, onlyExpunge: boolean): Promise<void> {
-    let planner: Planner = nextMerge;
-    if (onlyExpunge) planner = (segments) => nextExpunge(segments, TOLERATED_DELETED_SHARE);
-    else if (segmentsMax !== undefined) planner = (segments) => nextForcedMerge(segments, segmentsMax);
+    const planner: Planner = (segments) => {
+      if (onlyExpunge) return nextExpunge(segments, TOLERATED_DELETED_SHARE);
+      const plan = segmentsMax === undefined ? nextMerge(segments) : nextForcedMerge(segments, segmentsMax);
+      return plan ?? nextRestingMerge(segments);
+    };
     return this.forced.run(async () => {
       this.isForcing = true;
       try {
@@ -73,7 +82,14 @@ export class Merger {
   async close(): Promise<void> {
     this.cancellation.cancel();
     this.pause?.cancel();
+    this.untilRest?.cancel();
     await Promise.allSettled(this.running);
+  }
+
+  private awaitRest(): void {
+    this.untilRest?.cancel();
+    if (this.cancellation.cancelled) return;
+    this.untilRest = this.shard.runtime.clock.after(REST_MS, () => this.startDue(nextRestingMerge));
   }
 
   private start(planner: Planner): Promise<void> | undefined {

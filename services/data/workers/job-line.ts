@@ -23,10 +23,19 @@ export class JobLine implements Line<Job> {
     private readonly mailbox: Int32Array,
     private readonly nextId: () => number,
     private readonly post: (waiting: Waiting) => void,
+    private readonly beganMs: () => number,
   ) {}
 
   get length(): number {
     return this.waiting.length;
+  }
+
+  get last(): Job | undefined {
+    return this.waiting.at(-1)?.job;
+  }
+
+  get busyMs(): number {
+    return performance.now() - this.beganMs();
   }
 
   get hasRoom(): boolean {

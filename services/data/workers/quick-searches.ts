@@ -1,5 +1,6 @@
-// To wake a worker and hear back costs as much as most plain searches do. So while searches come one at a time, the main
-// thread tries those itself. It hands one over as soon as it would have to wait for a page, or has used up its moment.
+// To wake a worker and hear back costs as much as most plain searches do. So the main thread tries those itself while they
+// come one at a time, and again when the workers have all that they can take. It hands one over as soon as it would have
+// to wait for a page, or has used up its moment.
 import type { Pointer } from '#shared/engine/kernels/kernels.js';
 import { Workspace } from '#shared/engine/kernels/workspace.js';
 import { isInterruptible } from '#shared/engine/search/interruptible.js';
@@ -13,6 +14,8 @@ import { query, type QueryInput, type QueryOutput } from './jobs/search.js';
 import type { JobOptions } from './workers.js';
 
 const MOMENT_MS = 5;
+/** Once searches have taken so much of a turn of the event loop, no more are begun in it. */
+const TURN_MS = 2;
 const REPLY_BYTES_MAX = 256 << 10;
 const CHECKPOINTS_PER_LOOK = 4;
 /** After a search is handed over, so many go straight to the workers at most: twice as many each time. */
@@ -26,8 +29,7 @@ export class QuickSearches {
   private readonly pages: CachedPages;
   private readonly briefing: Briefing;
   private readonly holdings: Holdings;
-  /** Two in one turn of the event loop mean that clients are waiting, and the other cores should help. */
-  private hasRunThisTurn = false;
+  private spentInTurnMs: number | undefined;
   private pause = 0;
   private pauseLeft = 0;
 
@@ -48,14 +50,23 @@ export class QuickSearches {
     this.holdings = new Holdings(this.workspace, this.pages, () => ({ checkpoint: handOver, admit: handOver }));
   }
 
-  /** Undefined if a worker has to do it. So it is with one that fails: the worker will say why. */
+  /** Two in one turn of the event loop mean that clients are waiting, and the other cores should help. */
+  get isFirstInTurn(): boolean {
+    return this.spentInTurnMs === undefined;
+  }
+
+  accepts(input: QueryInput, options: JobOptions): boolean {
+    if ((this.spentInTurnMs ?? 0) > TURN_MS || !input.fetch || options.cancellation?.cancelled) return false;
+    return this.pauseLeft-- <= 0 && isInterruptible(input.body, input.filter, options.schema?.settings ?? '');
+  }
+
+  /** For one that it accepts. Undefined if a worker has to do it. So it is with one that fails: the worker will say why. */
   attempt(input: QueryInput, options: JobOptions): QueryOutput | undefined {
-    if (this.hasRunThisTurn || !input.fetch || options.cancellation?.cancelled) return undefined;
-    if (this.pauseLeft-- > 0 || !isInterruptible(input.body, input.filter, options.schema?.settings ?? ''))
-      return undefined;
-    this.hasRunThisTurn = true;
-    setImmediate(() => (this.hasRunThisTurn = false));
+    if (this.isFirstInTurn) setImmediate(() => (this.spentInTurnMs = undefined));
+    const startMs = performance.now();
+    this.deadlineMs = startMs + MOMENT_MS;
     const output = this.run(input, options);
+    this.spentInTurnMs = (this.spentInTurnMs ?? 0) + performance.now() - startMs;
     this.pause = output === undefined ? Math.min(PAUSE_MAX, 2 * this.pause + 1) : this.pause >> 1;
     this.pauseLeft = output === undefined ? this.pause - 1 : 0;
     if (output !== undefined) this.completed++;
@@ -74,7 +85,6 @@ export class QuickSearches {
 
   private run(input: QueryInput, options: JobOptions): QueryOutput | undefined {
     const { workspace, checkpoint } = this;
-    this.deadlineMs = performance.now() + MOMENT_MS;
     this.isHandedOver = false;
     try {
       const job = this.briefing.messageFor(0, 'query', input, options);

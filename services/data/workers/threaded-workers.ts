@@ -70,9 +70,12 @@ export class ThreadedWorkers implements Workers {
 
   run<Name extends JobName>(name: Name, input: JobInput<Name>, options: JobOptions): Promise<JobOutput<Name>> {
     const pool = this.pools.get(POOL_OF[name]) as Pool;
-    const output = name === 'query' && pool.isIdle ? this.attemptHere(input as JobInput<'query'>, options) : undefined;
+    const isQuick = name === 'query' && this.isQuick(input as JobInput<'query'>, options);
+    const isDoneHere = isQuick && (pool.isNearlyFull || (pool.isIdle && this.quick?.isFirstInTurn === true));
+    const output = isDoneHere ? this.quick?.attempt(input as JobInput<'query'>, options) : undefined;
     if (output !== undefined) return Promise.resolve(output as JobOutput<Name>);
-    return new Promise((resolve, reject) => pool.submit({ name, input, options, resolve, reject }));
+    const sparesThread = isQuick && !isDoneHere;
+    return new Promise((resolve, reject) => pool.submit({ name, input, options, sparesThread, resolve, reject }));
   }
 
   forget({ id }: SegmentList): void {
@@ -110,9 +113,9 @@ export class ThreadedWorkers implements Workers {
     await Promise.all([...this.pools.values()].map((pool) => pool.stop()));
   }
 
-  private attemptHere(input: JobInput<'query'>, options: JobOptions): JobOutput<'query'> | undefined {
+  private isQuick(input: JobInput<'query'>, options: JobOptions): boolean {
     if (this.quick === undefined) void this.loadQuick();
-    return this.quick?.attempt(input, options);
+    return this.quick?.accepts(input, options) ?? false;
   }
 }
 

@@ -20,12 +20,13 @@ import type { JobOptions } from './workers.js';
 
 const JOB_IDS = 2 ** 30;
 /** How long a cancelled job has to reach a checkpoint. */
-const CANCEL_GRACE_MS = 2000;
+const CANCEL_GRACE_MS = 600;
 
 export interface Job {
   readonly name: JobName;
   readonly input: unknown;
   readonly options: JobOptions;
+  readonly sparesThread: boolean;
   resolve(output: unknown): void;
   reject(error: unknown): void;
 }
@@ -50,6 +51,7 @@ export class WorkerThread {
   private job: Job | undefined;
   private jobId = 0;
   private lastId = 0;
+  private beganMs = 0;
   private unsubscribe: (() => void) | undefined;
   /** Why the store let the current job down. The worker knows only that it did. */
   private storeError: unknown;
@@ -68,7 +70,8 @@ export class WorkerThread {
     this.mailbox = context.cache.openMailbox();
     this.briefing = new Briefing(context.cache);
     const postAhead = ({ job, id, ticket }: Waiting): void => this.post(job, id, ticket);
-    this.line = context.takesJobsAhead ? new JobLine(this.mailbox, () => this.nextId(), postAhead) : undefined;
+    const newLine = (): JobLine => new JobLine(this.mailbox, () => this.nextId(), postAhead, () => this.beganMs);
+    this.line = context.takesJobsAhead ? newLine() : undefined;
     const { memory } = context;
     const workerData: ThreadData = { layout: context.cache.layout, mailbox: this.mailbox, workspace, memory };
     const entry = createRequire(import.meta.url).resolve('#built/services/data/workers/thread.js');
@@ -117,6 +120,7 @@ export class WorkerThread {
   private begin(job: Job, id: number): void {
     this.job = job;
     this.jobId = id;
+    this.beganMs = performance.now();
     this.storeError = undefined;
     this.unsubscribe = job.options.cancellation?.onCancel(() => this.cancel());
     this.overtime?.refresh();

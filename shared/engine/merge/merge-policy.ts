@@ -16,6 +16,7 @@ export interface MergePlan {
 /** A merge takes at least this many, so a document is rewritten once each time that its shard grows so many times. */
 const SEGMENTS_MIN = 8;
 const SEGMENTS_MAX = 24;
+const FORCED_SEGMENTS_MAX = 4 * SEGMENTS_MAX;
 /** No part may make up more of a merge than this, or a large segment would be rewritten for each few small ones. */
 const LARGEST_SHARE_MAX = 0.4;
 /** Where sizes are so uneven that this many pile up, a worse merge is better than none. */
@@ -25,6 +26,9 @@ const CROWDED_LARGEST_SHARE_MAX = 0.8;
 const FLOOR_BYTES = 256 << 10;
 const MERGED_BYTES_MAX = 5 * 2 ** 30;
 const DELETED_SHARE_MAX = 1 / 3;
+/** Up to about this size, a search spends more on entering a segment than within it. */
+const RESTING_BYTES_MAX = 256 << 20;
+const RESTING_LARGEST_SHARE_MAX = 2 / 3;
 
 const deletedShare = (segment: MergeCandidate): number => segment.deletedDocs / segment.docCount;
 const liveBytes = (segment: MergeCandidate): number => segment.sizeBytes * (1 - deletedShare(segment));
@@ -51,6 +55,23 @@ export function nextMerge(segments: readonly MergeCandidate[]): MergePlan | unde
   return best ?? nextExpunge(segments, DELETED_SHARE_MAX);
 }
 
+/** For a shard that is not being written, and so has time to spare: joins as many small segments as it can. */
+export function nextRestingMerge(segments: readonly MergeCandidate[]): MergePlan | undefined {
+  let widest: MergePlan = { from: 0, to: 1 };
+  for (let from = 0; from < segments.length; from++) {
+    let total = 0;
+    let largest = 0;
+    for (let to = from + 1; to <= segments.length && !segments[to - 1].isMerging; to++) {
+      const bytes = Math.max(FLOOR_BYTES, liveBytes(segments[to - 1]));
+      total += bytes;
+      largest = Math.max(largest, bytes);
+      if (total > RESTING_BYTES_MAX || to - from > FORCED_SEGMENTS_MAX) break;
+      if (largest <= total * RESTING_LARGEST_SHARE_MAX && to - from > widest.to - widest.from) widest = { from, to };
+    }
+  }
+  return widest.to - widest.from > 1 ? widest : undefined;
+}
+
 /** Rewrites a segment of which more than `share` is deleted. */
 export function nextExpunge(segments: readonly MergeCandidate[], share: number): MergePlan | undefined {
   const from = segments.findIndex((segment) => !segment.isMerging && deletedShare(segment) > share);
@@ -60,7 +81,7 @@ export function nextExpunge(segments: readonly MergeCandidate[], share: number):
 /** The cheapest step towards `countMax` segments. None may be merging. */
 export function nextForcedMerge(segments: readonly MergeCandidate[], countMax: number): MergePlan | undefined {
   if (segments.length <= countMax) return countMax === 1 ? nextExpunge(segments, 0) : undefined;
-  const width = Math.min(segments.length - countMax + 1, 4 * SEGMENTS_MAX);
+  const width = Math.min(segments.length - countMax + 1, FORCED_SEGMENTS_MAX);
   const costs = segments
     .slice(width - 1)
     .map((_, from) => segments.slice(from, from + width).reduce((sum, segment) => sum + liveBytes(segment), 0));
