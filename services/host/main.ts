@@ -1,5 +1,7 @@
 #!/usr/bin/env node
 import { PleiadError } from '#shared/errors/error.js';
+import { spareCollections } from '#shared/runtime/garbage.js';
+import { planMemory } from '#shared/runtime/memory-plan.js';
 import { parseCommandLine, settingsOf, usage } from './command-line.js';
 import { isSystemError } from './start-failure.js';
 import { version } from './version.js';
@@ -28,6 +30,8 @@ async function main(): Promise<void> {
 
   const settings = await settingsOf(commandLine, process.env);
   const { startNode } = await import('./node.js');
+  // V8's flags hold for a whole process, so a node that runs inside a user's leaves them alone.
+  spareCollections(planMemory(settings));
   const toldToStop = stopSignal();
   void toldToStop.then(() => setTimeout(() => fail('the node did not stop in time'), STOP_TIMEOUT_MS));
   const node = await startNode(settings);

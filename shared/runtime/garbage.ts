@@ -6,6 +6,7 @@ import type { MemoryPlan } from './memory-plan.js';
 import { once } from './once.js';
 
 const SMALL_NODE_BYTES_MAX = 4 * 2 ** 30;
+const FIRST_COLLECTION_MB = 200;
 const LOOK_MS = 100;
 const RESIDENT_SHARE_MIN = 0.4;
 /** A collection costs in proportion to what is live, so it waits for garbage in proportion too. */
@@ -34,4 +35,12 @@ export function sweepGarbage({ totalBytes }: Pick<MemoryPlan, 'totalBytes'>): ()
 function heldBytes(): number {
   const heap = getHeapStatistics();
   return heap.used_heap_size + heap.external_memory;
+}
+
+/**
+ * Where memory is ample, lets the heaps of the threads that start from now on grow before they are first collected.
+ * A worker's heap is small and its buffers large, so V8 would otherwise mark all of it several times a second.
+ */
+export function spareCollections({ totalBytes }: Pick<MemoryPlan, 'totalBytes'>): void {
+  if (totalBytes > SMALL_NODE_BYTES_MAX) setFlagsFromString(`--initial-old-space-size=${FIRST_COLLECTION_MB}`);
 }

@@ -23,6 +23,7 @@ interface Records {
   readonly recordStarts: Int32Array;
 }
 
+/** A term may be listed more than once. */
 export interface AnalyzedTerms extends TermList {
   readonly field: string;
   readonly shape: TermsShape;

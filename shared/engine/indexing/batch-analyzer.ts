@@ -2,12 +2,14 @@ import type { Json, JsonObject } from '#shared/json/json.js';
 import { stringify } from '#shared/json/stringify.js';
 import { ByteWriter } from '../encoding/byte-writer.js';
 import { IntList } from '../encoding/lists.js';
+import type { Workspace } from '../kernels/workspace.js';
 import type { Mapping, MappingAdditions } from '../mapping/mapping.js';
 import { ID, NESTED_OFFSET, NESTED_PARENT, NESTED_PATH, NESTED_STORED, ROUTING } from '../segment/metadata-fields.js';
 import { writeRecord } from '../segment/stored/record.js';
 import { packBatch, type PackedBatch } from './analyzed-batch.js';
 import { BARE_TERMS, type DocumentSink, type NumberSink, type TermSink, type TermsShape } from './document-sink.js';
 import { type FieldBuffer, NumbersBuffer, RowsBuffer, TermsBuffer } from './field-buffers.js';
+import { WordReader } from './word-reader.js';
 
 /** Parses and analyses documents into one batch. Each call of `add` or `skip` takes the next slot. */
 export class BatchAnalyzer implements DocumentSink {
@@ -19,6 +21,7 @@ export class BatchAnalyzer implements DocumentSink {
   private readonly unitStarts = new IntList();
   private unitCount = 0;
   private readonly additions: MappingAdditions;
+  private readonly words: WordReader | undefined;
 
   // Of the current document.
   identity: DocumentSink['identity'];
@@ -28,8 +31,11 @@ export class BatchAnalyzer implements DocumentSink {
   constructor(
     private readonly mapping: Mapping,
     expectedBytes = 1024,
+    /** Makes it faster, and then it lasts only as long as the workspace's present scope. */
+    workspace?: Workspace,
   ) {
     this.records = new ByteWriter(expectedBytes);
+    this.words = workspace && new WordReader(workspace, expectedBytes);
     this.recordStarts.push(0);
     this.unitStarts.push(0);
     this.additions = mapping.newAdditions();
@@ -73,7 +79,10 @@ export class BatchAnalyzer implements DocumentSink {
 
   terms(field: string, shape: TermsShape): TermSink {
     let buffer = this.termsByField.get(field);
-    if (buffer === undefined) this.termsByField.set(field, (buffer = new TermsBuffer(field, shape)));
+    if (buffer === undefined) {
+      buffer = new TermsBuffer(field, shape, this.termsByField.size, this.words);
+      this.termsByField.set(field, buffer);
+    }
     // A document that was refused may have mapped the field as another type.
     if (buffer.isEmpty) buffer.shape = shape;
     this.opened(buffer);

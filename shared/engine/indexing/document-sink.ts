@@ -19,6 +19,11 @@ export interface TermSink {
   add(bytes: Uint8Array, length: number, position: number): void;
   /** Adds `text`, in UTF-8, at the next position. */
   addText(text: string): void;
+  /**
+   * Adds the standard analyzer's words from `start` on, at one position after another, as far as it finds that easy.
+   * Returns where it stopped, which is within no word.
+   */
+  addPlainWords?(text: string, start: number, position: number): number;
 }
 
 export interface NumberSink {

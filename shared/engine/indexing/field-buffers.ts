@@ -3,9 +3,11 @@ import { illegalArgument } from '#shared/errors/common.js';
 import { ByteWriter } from '../encoding/byte-writer.js';
 import { DoubleList, IntList } from '../encoding/lists.js';
 import { type Numeric, residualOf } from '../numeric.js';
+import { ID } from '../segment/metadata-fields.js';
 import type { AnalyzedNumbers, AnalyzedRows, AnalyzedTerms } from './analyzed-batch.js';
 import { type NumberSink, TERM_BYTES_MAX, type TermSink, type TermsShape } from './document-sink.js';
 import { TermHash } from './term-hash.js';
+import type { WordReader } from './word-reader.js';
 
 const POSITION_MAX = 2 ** 31 - 129;
 const INITIAL_CAPACITY = 16;
@@ -23,6 +25,8 @@ export class TermsBuffer implements TermSink, FieldBuffer {
   isOpen = false;
   lastPosition = -1;
   private length = 0;
+  /** Then its terms are not worth looking for. */
+  private readonly isUnique: boolean;
 
   private readonly hash = new TermHash();
   private readonly units = new IntList(INITIAL_CAPACITY);
@@ -34,8 +38,12 @@ export class TermsBuffer implements TermSink, FieldBuffer {
   constructor(
     private readonly field: string,
     public shape: TermsShape,
+    /** Unlike that of the batch's other fields. */
+    private readonly number: number,
+    private readonly words: WordReader | undefined,
   ) {
     this.tokenStarts.push(0);
+    this.isUnique = field === ID;
   }
 
   get isEmpty(): boolean {
@@ -44,7 +52,7 @@ export class TermsBuffer implements TermSink, FieldBuffer {
 
   add(bytes: Uint8Array, length: number, position: number): void {
     if (length > TERM_BYTES_MAX || position > POSITION_MAX) throw this.refuse(length);
-    this.tokens.push(this.hash.add(bytes, 0, length));
+    this.tokens.push(this.isUnique ? this.hash.append(bytes, 0, length) : this.hash.add(bytes, 0, length));
     if (this.shape.positions) this.positions.push(position);
     // Synonyms share a position, and make a document no longer.
     if (position !== this.lastPosition) this.length++;
@@ -55,6 +63,19 @@ export class TermsBuffer implements TermSink, FieldBuffer {
     encoded.length = 0;
     encoded.text(text);
     this.add(encoded.bytes, encoded.length, this.lastPosition + 1);
+  }
+
+  addPlainWords(text: string, start: number, position: number): number {
+    const { tokens, positions } = this;
+    const before = tokens.length;
+    const stop = this.words?.read(text, start, this.number, this.hash, tokens) ?? start;
+    const end = position + tokens.length - before;
+    if (end === position) return stop;
+    if (end - 1 > POSITION_MAX) throw this.refuse(0);
+    if (this.shape.positions) for (let next = position; next < end; next++) positions.push(next);
+    this.length += end - position;
+    this.lastPosition = end - 1;
+    return stop;
   }
 
   keepUnit(unit: number): void {

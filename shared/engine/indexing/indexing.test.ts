@@ -1,10 +1,14 @@
 import { expect, it } from 'vitest';
 import { Settings } from '#shared/settings/setting.js';
 import { Random } from '../../../test/bench/random.js';
+import { Chain } from '../analysis/chain.js';
+import { lowercaseFilter } from '../analysis/filters/lowercase.js';
+import { standardTokenizer } from '../analysis/tokenizers/standard.js';
 import { compileMapping } from '../mapping/compile.js';
 import { testWorkspace } from '../testing/memory-files.js';
 import { writeSegment } from '../testing/memory-index.js';
 import { columnOf, postingsOf } from '../testing/segment-contents.js';
+import { unpackBatch } from './analyzed-batch.js';
 import { BatchAnalyzer } from './batch-analyzer.js';
 import { buildSegment } from './build-segment.js';
 import { sortTerms } from './sort-terms.js';
@@ -58,4 +62,25 @@ it('builds a segment of several batches, with no trace of documents that were re
     '5;1',
   ]);
   expect([0, 1].map((doc) => segment.stored().document(doc).id)).toEqual(['a', 'b']);
+});
+
+it('indexes any text with the kernel just as the standard analyzer cuts it', () => {
+  const pieces = [..."aZ09_.:',;#* -\"\n\0é日😀\ufe0f\u20e3\u0301\u8041", 'Word', 'fourteenletter', '3.14', ' '.repeat(20)];
+  const textOf = (count) => Array.from({ length: count }, () => random.pick(pieces)).join('');
+  const texts = [...Array.from({ length: 3000 }, () => textOf(random.between(0, 14))), textOf(30_000), 'a '.repeat(20_000)];
+  const mapping = compileMapping({ properties: { t: { type: 'text' }, u: { type: 'text' } } }, Settings.EMPTY);
+  const { terms } = testWorkspace().scoped(() => {
+    const analyzer = new BatchAnalyzer(mapping, 4096, testWorkspace());
+    for (const t of texts) analyzer.add('id', undefined, Buffer.from(JSON.stringify({ u: `other ${t}`, t })));
+    return unpackBatch(analyzer.finish());
+  });
+
+  const { bytes, starts, units, tokenStarts, tokens, positions } = terms.find(({ field }) => field === 't');
+  const spell = (term) => Buffer.from(bytes.subarray(starts[term], starts[term + 1])).toString();
+  const found = texts.map(() => []);
+  units.forEach((unit, i) => {
+    for (let at = tokenStarts[i]; at < tokenStarts[i + 1]; at++) found[unit].push(`${positions[at]} ${spell(tokens[at])}`);
+  });
+  const general = new Chain(standardTokenizer(255), [lowercaseFilter]);
+  expect(found).toEqual(texts.map((text) => general.tokens(text).map(({ position, term }) => `${position} ${term}`)));
 });

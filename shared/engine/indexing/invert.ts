@@ -17,14 +17,15 @@ export interface Share<Values> {
 /** The occurrences of term `t` are `[starts[t], starts[t + 1])`, by document and then by position. */
 interface Occurrences {
   readonly starts: Int32Array;
-  readonly docs: Int32Array;
-  readonly positions: Int32Array | undefined;
+  /** A document for each, and beside it, so that they cost one cache miss, its position if there are any. */
+  readonly slots: Int32Array;
+  readonly hasPositions: boolean;
 }
 
 /** Overwrites the shares' tokens. */
 export function invert(writer: SegmentWriter, field: string, shares: readonly Share<AnalyzedTerms>[]): void {
   const shape = commonShape(shares.map(({ values }) => values.shape));
-  const hash = new TermHash();
+  const hash = new TermHash(shares.reduce((most, { values }) => Math.max(most, values.starts.length), 0));
   for (const { values } of shares) renumber(values, hash);
   const terms = hash.list();
   const occurrences = gather(shares, hash.size, shape.positions);
@@ -53,12 +54,8 @@ function gather(shares: readonly Share<AnalyzedTerms>[], termCount: number, hasP
   const starts = new Int32Array(termCount + 2);
   for (const share of shares) countTokens(share, starts);
   for (let term = 2; term < starts.length; term++) starts[term] += starts[term - 1];
-  const total = starts[termCount + 1];
-  const occurrences = {
-    starts,
-    docs: new Int32Array(total),
-    positions: hasPositions ? new Int32Array(total) : undefined,
-  };
+  const slots = new Int32Array(starts[termCount + 1] * (hasPositions ? 2 : 1));
+  const occurrences = { starts, slots, hasPositions };
   for (const share of shares) placeTokens(share, occurrences);
   return occurrences;
 }
@@ -73,27 +70,33 @@ function countTokens(
   }
 }
 
-function placeTokens({ values, docOf }: Share<AnalyzedTerms>, { starts, docs, positions }: Occurrences): void {
-  const { units, tokenStarts, tokens, positions: tokenPositions } = values;
+function placeTokens({ values, docOf }: Share<AnalyzedTerms>, { starts, slots, hasPositions }: Occurrences): void {
+  const { units, tokenStarts, tokens, positions } = values;
   for (let i = 0; i < units.length; i++) {
     const doc = docOf[units[i]];
     if (doc < 0) continue;
-    for (let token = tokenStarts[i]; token < tokenStarts[i + 1]; token++) {
+    for (let token = tokenStarts[i], end = tokenStarts[i + 1]; token < end; token++) {
       const at = starts[tokens[token] + 1]++;
-      docs[at] = doc;
-      if (positions !== undefined) positions[at] = tokenPositions[token];
+      if (hasPositions) {
+        slots[2 * at] = doc;
+        slots[2 * at + 1] = positions[token];
+      } else {
+        slots[at] = doc;
+      }
     }
   }
 }
 
-function addPostings(postings: PostingsWriter, { starts, docs, positions }: Occurrences, term: number): void {
-  const end = starts[term + 1];
-  for (let first = starts[term], next = first; first < end; first = next) {
-    while (next < end && docs[next] === docs[first]) next++;
-    postings.add(docs[first], next - first);
-    if (positions === undefined) continue;
-    for (let i = first, previous = 0; i < next; previous = positions[i++])
-      postings.addPositionGap(positions[i] - previous);
+function addPostings(postings: PostingsWriter, { starts, slots, hasPositions }: Occurrences, term: number): void {
+  const stride = hasPositions ? 2 : 1;
+  const end = starts[term + 1] * stride;
+  for (let first = starts[term] * stride, next = first; first < end; first = next) {
+    let frequency = 0;
+    for (; next < end && slots[next] === slots[first]; next += stride) frequency++;
+    postings.add(slots[first], frequency);
+    if (!hasPositions) continue;
+    for (let i = first + 1, previous = 0; i < next; previous = slots[i], i += 2)
+      postings.addPositionGap(slots[i] - previous);
   }
 }
 

@@ -1,4 +1,4 @@
-import { ByteWriter } from '../encoding/byte-writer.js';
+import { bitWidth, ByteWriter } from '../encoding/byte-writer.js';
 import { IntList } from '../encoding/lists.js';
 
 /** Unknown outside the thread, so no document can be written to collide. Term numbers do not depend on it. */
@@ -16,9 +16,11 @@ export class TermHash {
   private readonly bytes = new ByteWriter(256);
   private readonly starts = new IntList(16);
   /** Pairs of a term's hash and its number plus one. At most half are taken. */
-  private table = new Int32Array(32);
+  private table: Int32Array;
+  private hashedCount = 0;
 
-  constructor() {
+  constructor(expectedCount = 8) {
+    this.table = new Int32Array(4 << bitWidth(expectedCount));
     this.starts.push(0);
   }
 
@@ -37,11 +39,16 @@ export class TermHash {
     for (; table[at + 1] !== EMPTY; at = (at + 2) & mask) {
       if (table[at] === hash && this.equals(table[at + 1] - 1, source, start, end)) return table[at + 1] - 1;
     }
+    table[at] = hash;
+    table[at + 1] = this.append(source, start, end) + 1;
+    if (++this.hashedCount * 4 > table.length) this.grow();
+    return this.size - 1;
+  }
+
+  /** Gives a term the next number without looking for it, and without remembering it. */
+  append(source: Uint8Array, start: number, end: number): number {
     this.bytes.range(source, start, end);
     this.starts.push(this.bytes.length);
-    table[at] = hash;
-    table[at + 1] = this.size;
-    if (this.size * 4 > table.length) this.grow();
     return this.size - 1;
   }
 

@@ -141,6 +141,26 @@ export interface Kernels {
   /** One packed value, of up to 31 bits. */
   bitsAt(bytes: Pointer, firstBit: number, width: number): number;
 
+  /** The term's document frequency, or 0 if it is not among a block's `count`. Its pointer, an f64, replaces `term`. */
+  findTerm(block: Pointer, count: number, term: Pointer, length: number): number;
+
+  /** Turns UTF-16 into a byte for each unit, in place. All that is not ASCII becomes 0x80. */
+  narrowText(text: Pointer, length: number): void;
+  /**
+   * Lists, as i32 and then -1, the numbers of the words of narrowed text, and returns where ASCII no longer decides.
+   * A word that the cache lacks gets the next number, and 16 bytes of `newWords`, of which the last is its length.
+   */
+  readWords(
+    text: Pointer,
+    properties: Pointer,
+    cache: Pointer,
+    slotBits: number,
+    owner: number,
+    nextNumber: number,
+    numbers: Pointer,
+    newWords: Pointer,
+  ): Pointer;
+
   /** `word` is laid out by ../automaton/near-word.ts. */
   prepareWord(word: Pointer): void;
   /** Lists, as u32, which of `count` blocks may have a near term. `keyStarts` has two more u32, for the key after them. */

@@ -5,6 +5,7 @@ import { WINDOW_BYTES, WINDOW_DOCS } from './window.js';
 export const WORKSPACE_BYTES = 64 << 20;
 /** The size of each of the large temporaries. */
 export const BUFFER_BYTES = 2 << 20;
+const TERM_ROOM = 32 << 10;
 
 /** One thread's kernels, its views of the shared memory, and its private region of that memory. */
 export class Workspace {
@@ -21,6 +22,8 @@ export class Workspace {
   readonly lanes: Pointer;
   readonly values: Pointer;
   readonly buffer: Pointer;
+  /** A term that is being looked up, and then what its entry points at. */
+  readonly term: Pointer;
   /** Where a file joins data that crosses the end of a page. */
   readonly seam: Pointer;
 
@@ -41,6 +44,7 @@ export class Workspace {
     this.lanes = this.allocate(WINDOW_DOCS * 4);
     this.values = this.allocate(WINDOW_DOCS * 8);
     this.buffer = this.allocate(BUFFER_BYTES);
+    this.term = this.allocate(TERM_ROOM);
     this.seam = this.allocate(BUFFER_BYTES);
   }
 

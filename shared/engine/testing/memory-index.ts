@@ -29,7 +29,10 @@ export class MemoryIndex {
 
   /** A string is taken as a document's JSON. */
   addSegment(documents: readonly (JsonObject | string)[]): this {
-    const analyzer = new BatchAnalyzer(this.mapping);
+    return testWorkspace().scoped(() => this.addBatch(new BatchAnalyzer(this.mapping, 1024, testWorkspace()), documents));
+  }
+
+  private addBatch(analyzer: BatchAnalyzer, documents: readonly (JsonObject | string)[]): this {
     const rows = documents.flatMap((document, slot) => {
       const json = typeof document === 'string' ? document : stringify(document);
       analyzer.add(String(this.added), undefined, Buffer.from(json));

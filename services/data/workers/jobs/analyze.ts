@@ -15,7 +15,7 @@ export interface Analysis {
 }
 
 export function analyze(documents: Uint8Array, context: JobContext): Analysis {
-  const analyzer = new BatchAnalyzer(context.mapping(), documents.length);
+  const analyzer = new BatchAnalyzer(context.mapping(), documents.length, context.workspace);
   const failures = new Map<number, Failure>();
   for (const reader = new DocumentReader(documents); reader.next();) {
     try {

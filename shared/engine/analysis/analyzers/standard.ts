@@ -56,6 +56,11 @@ export class StandardAnalyzer extends Chain {
   override index(text: string, sink: TermSink, firstPosition: number): void {
     let position = firstPosition;
     for (let start = skipSeparators(text, 0); start < text.length; start = skipSeparators(text, start)) {
+      if (sink.addPlainWords !== undefined && text.charCodeAt(start) < ASCII_END) {
+        start = skipSeparators(text, sink.addPlainWords(text, start, position));
+        position = Math.max(position, sink.lastPosition + 1);
+        if (start >= text.length) return;
+      }
       const length = copyAsciiWord(text, start);
       if (length !== UNDECIDED) {
         sink.add(word, length, position++);

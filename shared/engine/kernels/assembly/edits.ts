@@ -2,6 +2,7 @@
 //
 // A state has a row of bits for each number of edits: bit `i` says that what has been read is that near to the word's
 // first `i` characters. There is one state for each byte of the current term, so a term starts from the prefix that it shares.
+import { afterVarint, varintAt } from './varints';
 
 // The u32 slots of a word, as byte offsets. A character is its UTF-8 bytes, the first one highest.
 const EDITS_MAX: usize = 0;
@@ -153,21 +154,6 @@ export function selectNearBlocks(word: usize, keys: usize, keyStarts: usize, cou
   return <u32>((out - selected) >> 2);
 }
 
-function varintAt(at: usize): u32 {
-  let value: u32 = 0;
-  let shift: u32 = 0;
-  do {
-    value |= (<u32>(load<u8>(at) & 0x7f)) << shift;
-    shift += 7;
-  } while (load<i8>(at++) < 0);
-  return value;
-}
-
-function afterVarint(at: usize): usize {
-  while (load<i8>(at) < 0) at++;
-  return at + 1;
-}
-
 /** An inline entry ends with one varint, which is odd, and any other with two. */
 function afterPostings(at: usize): usize {
   const bytes = load<u64>(at);
@@ -185,8 +171,8 @@ export function findNearTerms(word: usize, entry: usize, count: u32, edits: usiz
     let length = <u32>load<u8>(entry, 1);
     let suffix = entry + 2;
     if ((shared | length) >= 0x80) {
-      shared = varintAt(entry);
-      length = varintAt(afterVarint(entry));
+      shared = <u32>varintAt(entry);
+      length = <u32>varintAt(afterVarint(entry));
       suffix = afterVarint(afterVarint(entry));
     }
     entry = afterPostings(suffix + length);

@@ -9,4 +9,6 @@ export * from './packing';
 export * from './phrases';
 export * from './postings';
 export * from './scores';
+export * from './terms';
 export * from './vectors';
+export * from './words';

@@ -2,6 +2,7 @@
 // A library would hash the dictionary anew for each block that it packs. To unpack one, it would copy block and dictionary
 // out of the page cache and decode to the block's end; this stops after the document that is wanted.
 import { copy } from './bits';
+import { commonLength } from './bytes';
 
 const MATCH_MIN: u32 = 4;
 const DISTANCE_MAX: u32 = 65535;
@@ -30,16 +31,6 @@ function nearSlot(tables: usize, hash: u32): usize {
 export function indexDictionary(dictionary: usize, length: u32, tables: usize): void {
   for (let i: usize = 0; i < TABLES_BYTES; i += 16) v128.store(tables + i, i64x2.splat(0));
   for (let i: u32 = 0; i + 8 <= length; i++) store<u16>(farSlot(tables, hashAt(dictionary + i)), i);
-}
-
-function commonLength(a: usize, b: usize, limit: u32): u32 {
-  let length: u32 = 0;
-  let differing: u32;
-  do {
-    differing = i8x16.bitmask(i8x16.ne(v128.load(a + length), v128.load(b + length)));
-    length += ctz(differing | 0x10000);
-  } while (differing == 0 && length < limit);
-  return min(length, limit);
 }
 
 function writeExcess(out: usize, length: u32): usize {

@@ -1,3 +1,4 @@
+import { TERM_BYTES_MAX } from '../../indexing/document-sink.js';
 import type { Pointer } from '../../kernels/kernels.js';
 import { WINDOW_DOCS } from '../../kernels/window.js';
 import type { TermsInfo } from '../directory.js';
@@ -5,6 +6,7 @@ import type { PagedFile } from '../file/paged-file.js';
 import { PostingsCursor, type TermEntry } from '../postings/postings-cursor.js';
 import { TermCursor } from './term-cursor.js';
 import { TermIndex } from './term-index.js';
+import { TERMS_PER_BLOCK } from './terms-writer.js';
 
 /** One field's dictionary, postings and norms in one segment. It has at least one term. */
 export class FieldTerms {
@@ -28,8 +30,15 @@ export class FieldTerms {
   }
 
   find(term: Uint8Array): TermEntry | undefined {
-    const { finder } = this;
-    return finder.seek(term) ? { docFrequency: finder.docFrequency, pointer: finder.pointer } : undefined;
+    const { file, index } = this;
+    const block = term.length > TERM_BYTES_MAX ? -1 : index.blockOf(term);
+    if (block < 0) return undefined;
+    const { kernels, u8, f64, term: wanted } = file.workspace;
+    for (let i = 0; i < term.length; i++) u8[wanted + i] = term[i];
+    const count = Math.min(TERMS_PER_BLOCK, this.info.termCount - block * TERMS_PER_BLOCK);
+    const entries = file.view(index.offsets[block], index.lengths[block]);
+    const docFrequency = kernels.findTerm(entries, count, wanted, term.length);
+    return docFrequency === 0 ? undefined : { docFrequency, pointer: f64[wanted >>> 3] };
   }
 
   /** The term that an ordinal stands for. Ascending ordinals are the fastest. */

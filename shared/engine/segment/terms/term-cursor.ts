@@ -62,7 +62,7 @@ export class TermCursor implements TermEntry {
       if (shared > matched) continue;
       const { bytes, length } = this;
       matched = shared;
-      while (matched < length && bytes[matched] === target[matched]) matched++;
+      while (matched < length && matched < target.length && bytes[matched] === target[matched]) matched++;
       const order = compareBytes(bytes, matched, length, target, matched, target.length);
       if (order < 0) continue;
       this.entryStart = this.reader.position - start;
