@@ -70,7 +70,13 @@ export class WorkerThread {
     this.mailbox = context.cache.openMailbox();
     this.briefing = new Briefing(context.cache);
     const postAhead = ({ job, id, ticket }: Waiting): void => this.post(job, id, ticket);
-    const newLine = (): JobLine => new JobLine(this.mailbox, () => this.nextId(), postAhead, () => this.beganMs);
+    const newLine = (): JobLine =>
+      new JobLine(
+        this.mailbox,
+        () => this.nextId(),
+        postAhead,
+        () => this.beganMs,
+      );
     this.line = context.takesJobsAhead ? newLine() : undefined;
     const { memory } = context;
     const workerData: ThreadData = { layout: context.cache.layout, mailbox: this.mailbox, workspace, memory };

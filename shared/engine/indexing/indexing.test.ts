@@ -65,9 +65,19 @@ it('builds a segment of several batches, with no trace of documents that were re
 });
 
 it('indexes any text with the kernel just as the standard analyzer cuts it', () => {
-  const pieces = [..."aZ09_.:',;#* -\"\n\0é日😀\ufe0f\u20e3\u0301\u8041", 'Word', 'fourteenletter', '3.14', ' '.repeat(20)];
+  const pieces = [
+    ...'aZ09_.:\',;#* -"\n\0é日😀\ufe0f\u20e3\u0301\u8041',
+    'Word',
+    'fourteenletter',
+    '3.14',
+    ' '.repeat(20),
+  ];
   const textOf = (count) => Array.from({ length: count }, () => random.pick(pieces)).join('');
-  const texts = [...Array.from({ length: 3000 }, () => textOf(random.between(0, 14))), textOf(30_000), 'a '.repeat(20_000)];
+  const texts = [
+    ...Array.from({ length: 3000 }, () => textOf(random.between(0, 14))),
+    textOf(30_000),
+    'a '.repeat(20_000),
+  ];
   const mapping = compileMapping({ properties: { t: { type: 'text' }, u: { type: 'text' } } }, Settings.EMPTY);
   const { terms } = testWorkspace().scoped(() => {
     const analyzer = new BatchAnalyzer(mapping, 4096, testWorkspace());
@@ -79,7 +89,8 @@ it('indexes any text with the kernel just as the standard analyzer cuts it', () 
   const spell = (term) => Buffer.from(bytes.subarray(starts[term], starts[term + 1])).toString();
   const found = texts.map(() => []);
   units.forEach((unit, i) => {
-    for (let at = tokenStarts[i]; at < tokenStarts[i + 1]; at++) found[unit].push(`${positions[at]} ${spell(tokens[at])}`);
+    for (let at = tokenStarts[i]; at < tokenStarts[i + 1]; at++)
+      found[unit].push(`${positions[at]} ${spell(tokens[at])}`);
   });
   const general = new Chain(standardTokenizer(255), [lowercaseFilter]);
   expect(found).toEqual(texts.map((text) => general.tokens(text).map(({ position, term }) => `${position} ${term}`)));
