@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { Random } from '../../../test/bench/random.js';
-import { nextForcedMerge, nextMerge } from './merge-policy.js';
+import { nextForcedMerge, nextMerge, nextRestingMerge } from './merge-policy.js';
 
 const MB = 2 ** 20;
 const segment = (sizeBytes, rest = {}) => ({ sizeBytes, docCount: 100, deletedDocs: 0, isMerging: false, ...rest });
@@ -51,6 +51,23 @@ it.each([
   }
   expect(countMax).toBeLessThanOrEqual(segmentsMax);
   expect(written / added).toBeLessThan(5);
+});
+
+it('joins small segments at rest, but for one that dwarfs the others or is merging', () => {
+  expect(nextRestingMerge([segment(40 * MB), ...alike(3, 10 * MB)])).toEqual({ from: 0, to: 4 });
+  expect(nextRestingMerge([segment(100 * MB), ...alike(3, 10 * MB)])).toEqual({ from: 1, to: 4 });
+  expect(nextRestingMerge([segment(MB), segment(MB, { isMerging: true }), segment(MB)])).toBeUndefined();
+  expect(nextRestingMerge(alike(2, 129 * MB))).toBeUndefined();
+});
+
+it('rewrites little even if the shard rests after each of 500 refreshes', () => {
+  const segments = [];
+  let written = 0;
+  for (let refresh = 0; refresh < 500; refresh++) {
+    segments.push(segment(MB));
+    written += settle(segments, nextRestingMerge);
+  }
+  expect(written / (500 * MB)).toBeLessThan(8);
 });
 
 it.each([1, 2, 7, 300])('is forced down to %i segments', (countMax) => {
