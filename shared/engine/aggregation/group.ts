@@ -9,6 +9,7 @@ import { type Heading, NamedResults, type Result } from './result.js';
 
 /** What a pipeline's work on one bucket counts as. */
 const BUCKET_STEPS = 20;
+const NO_RESULTS = new NamedResults([], []);
 
 interface Named {
   readonly name: string;
@@ -112,6 +113,7 @@ export class GroupReducer {
   ) {}
 
   reduce(partials: readonly GroupPartial[]): NamedResults {
+    if (this.members.length + this.pipelines.length === 0) return NO_RESULTS;
     const results = this.members.map((member, i) => member.reduce(ofMember(partials, i)));
     return this.pipelines.reduce((earlier, add) => add(earlier), new NamedResults(this.headings, results));
   }

@@ -1,5 +1,6 @@
 // Reduced aggregations stay data until the last step, so that one can be computed from another.
 import { encodeDouble, encodeNumber } from '#shared/json/float.js';
+import { quote } from '#shared/json/quote.js';
 
 /** Where a result answers for figures that are none of its members, such as `99.9` in the path `load[99.9]`. */
 export const FIGURE = Symbol('figure');
@@ -56,6 +57,9 @@ export class NamedResults {
   }
 }
 
+const firstLabels = new Map<string, string>();
+const laterLabels = new Map<string, string>();
+
 export function encodeResult(result: Result): string {
   return `{${encodeMembers(result, '')}}`;
 }
@@ -65,9 +69,18 @@ function encodeMembers(result: Result, earlier: string): string {
   for (const member in result) {
     const value = result[member];
     if (value instanceof NamedResults) json = encodeNamed(value, json);
-    else if (value !== undefined) json = append(json, `"${member}":${encodeValue(value)}`);
+    else if (value !== undefined) json += labelOf(member, json === '') + encodeValue(value);
   }
   return json;
+}
+
+/** Each piece of a text costs as much to join as a short number does to print. */
+function labelOf(member: string, isFirst: boolean): string {
+  const known = isFirst ? firstLabels : laterLabels;
+  let label = known.get(member);
+  // Unlike `+`, `join` makes one piece.
+  if (label === undefined) known.set(member, (label = [isFirst ? '"' : ',"', member, '":'].join('')));
+  return label;
 }
 
 function encodeNamed({ headings, results }: NamedResults, earlier: string): string {
@@ -80,7 +93,7 @@ function encodeNamed({ headings, results }: NamedResults, earlier: string): stri
 }
 
 function encodeValue(value: Exclude<ResultValue, NamedResults>): string {
-  if (typeof value === 'string') return JSON.stringify(value);
+  if (typeof value === 'string') return quote(value);
   if (typeof value === 'number') return encodeNumber(value);
   if (typeof value !== 'object' || value === null) return String(value);
   if (value instanceof Printed) return value.json;

@@ -9,6 +9,7 @@ export function valuesAt(value: Json | undefined, path: string, isOneValue?: (ar
   }
   if (path === '') return [value];
   if (!isObject(value)) return [];
+  if (!path.includes('.')) return valuesAt(memberOf(value, path), '', isOneValue);
   const names = path.split('.');
   return names.flatMap((_, i) => {
     const [key, rest] = [names.slice(0, i + 1).join('.'), names.slice(i + 1).join('.')];

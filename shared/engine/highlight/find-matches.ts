@@ -1,10 +1,10 @@
 // Finds what a query looks for among the tokens of a text.
 import { once } from '#shared/runtime/once.js';
 import type { Token } from '../analysis/analyzer.js';
-import type { Note, PhraseNote } from '../query/notes.js';
+import type { Note, PhraseNote, TermNote } from '../query/notes.js';
 import type { Match } from './highlighter.js';
 
-/** To look through the tokens so many times is faster than to hash them. */
+/** To compare each token with so many terms is faster than to hash it. */
 const SCANNED_NOTES_MAX = 8;
 
 /** A token that fills a phrase's slot. */
@@ -16,10 +16,8 @@ interface Filling {
 
 /** By ascending offset. A token that several notes look for is listed once. */
 export function findMatches(tokens: readonly Token[], notes: readonly Note[], checkpoint: () => void): Match[] {
+  if (notes.length <= SCANNED_NOTES_MAX && notes.every((note) => note.kind === 'term')) return findTerms(tokens, notes);
   const byTerm = once(() => groupByTerm(tokens));
-  const tokensWith = (term: string): readonly Token[] =>
-    notes.length <= SCANNED_NOTES_MAX ? tokens.filter((token) => token.term === term) : (byTerm().get(term) ?? []);
-
   const found = new Map<Token, Match>();
   notes.forEach((note, clause) => {
     checkpoint();
@@ -30,7 +28,7 @@ export function findMatches(tokens: readonly Token[], notes: readonly Note[], ch
       found.set(token, { start, end, key, boost: note.boost, clause, position, continuesPhrase });
     };
     if (note.kind === 'term') {
-      for (const token of tokensWith(note.term)) add(token, note.term);
+      for (const token of byTerm().get(note.term) ?? []) add(token, note.term);
     } else if (note.kind === 'phrase') {
       findPhrases(note, byTerm(), checkpoint, (token, slot) => add(token, token.term, slot > 0));
     } else {
@@ -38,6 +36,16 @@ export function findMatches(tokens: readonly Token[], notes: readonly Note[], ch
     }
   });
   return [...found.values()].sort(byOffsets);
+}
+
+function findTerms(tokens: readonly Token[], notes: readonly TermNote[]): Match[] {
+  const matches: Match[] = [];
+  for (const { term, startOffset: start, endOffset: end, position } of tokens) {
+    const clause = notes.findIndex((note) => note.term.length === term.length && note.term === term);
+    if (clause < 0) continue;
+    matches.push({ start, end, key: term, boost: notes[clause].boost, clause, position, continuesPhrase: false });
+  }
+  return matches.sort((a, b) => byOffsets(a, b) || a.clause - b.clause);
 }
 
 function groupByTerm(tokens: readonly Token[]): Map<string, Token[]> {

@@ -83,9 +83,11 @@ function readOptions(reader: ObjectReader, outer: HighlightOptions): HighlightOp
   // Stored values and the source have the same text, and boundaries are the same in every locale.
   reader.boolean('force_source');
   reader.string('boundary_scanner_locale');
+  const { preTags, postTags } = readTags(reader, outer);
   return {
-    ...readTags(reader, outer),
     type: reader.string('type') ?? outer.type,
+    preTags,
+    postTags,
     escapesHtml: encoder === undefined ? outer.escapesHtml : encoder === 'html',
     fragmentSize: reader.integer('fragment_size') ?? outer.fragmentSize,
     fragmentCount: readCount(reader, 'number_of_fragments') ?? outer.fragmentCount,

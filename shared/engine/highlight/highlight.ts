@@ -1,6 +1,7 @@
 // Highlighting analyses a hit's text again, so it needs no offsets in the index.
 import { illegalArgument } from '#shared/errors/common.js';
 import type { Json } from '#shared/json/json.js';
+import { quote } from '#shared/json/quote.js';
 import { shardSettings } from '#shared/settings/shard-settings.js';
 import type { Fetching, HitPart } from '../fetch/hit-part.js';
 import type { FieldType } from '../mapping/field-type.js';
@@ -36,10 +37,13 @@ export const highlight: HitPart = ({ highlight: requested }, { context: { shard 
   });
   let length = 0;
   return (fetching) => {
-    const marked = fields.map((field) => [field.name, field.fragmentsOf(fetching)] as const);
-    const found = marked.filter(([, fragments]) => fragments.length > 0);
-    for (const fragment of found.flatMap(([, fragments]) => fragments)) checkMarkedLength((length += fragment.length));
-    if (found.length > 0) fetching.hit.highlight = JSON.stringify(Object.fromEntries(found));
+    let members = '';
+    for (const field of fields) {
+      const fragments = field.fragmentsOf(fetching);
+      for (const fragment of fragments) checkMarkedLength((length += fragment.length));
+      if (fragments.length > 0) members += `${members && ','}${quote(field.name)}:${JSON.stringify(fragments)}`;
+    }
+    if (members !== '') fetching.hit.highlight = `{${members}}`;
   };
 };
 
@@ -127,9 +131,12 @@ class FieldHighlighter {
     if (Math.min(text.length, analyzedLength) > this.lengthMax) throw this.tooLong(fetching);
     const analysed = text.slice(0, analyzedLength + LAST_WORD_LENGTH_MAX);
     const found = this.analyses.map(({ field, notes }) => {
-      const tokens = tokensOf(field, analysed).filter(({ startOffset }) => startOffset <= analyzedLength);
-      return { tokens, matches: findMatches(tokens, notes, () => this.shard.checkpoint()) };
+      const all = tokensOf(field, analysed);
+      const tokens =
+        text.length <= analyzedLength ? all : all.filter(({ startOffset }) => startOffset <= analyzedLength);
+      return { text, tokens, matches: findMatches(tokens, notes, () => this.shard.checkpoint()) };
     });
+    if (found.length === 1) return found[0];
     return { text, tokens: found[0].tokens, matches: found.flatMap(({ matches }) => matches).sort(byOffsets) };
   }
 

@@ -20,16 +20,27 @@ interface Passage extends Span {
 export const unified: Highlighter = {
   fragments(values, options) {
     const passages = cutPassages(values, options);
-    const scoreOf = passageScorer(values);
-    const scored = passages.map((passage) => ({ passage, score: scoreOf(passage) }));
-    scored.sort((a, b) => b.score - a.score || b.passage.place - a.passage.place);
-    const best = scored.slice(0, options.fragmentCount || values.length);
-    best.sort((a, b) => (options.bestFirst ? b.score - a.score : 0) || a.passage.place - b.passage.place);
-    return best.map(({ passage }) => markUp(passage.text, passage, passage.matches, options).trim());
+    const count = options.fragmentCount || values.length;
+    const best = passages.length > count || options.bestFirst ? choose(passages, count, values, options) : passages;
+    return best.map((passage) => markUp(passage.text, passage, passage.matches, options).trim());
   },
 
   excerptEnd: ({ text }, { noMatchSize }) => new Boundaries(text, 'word').after(noMatchSize),
 };
+
+function choose(
+  passages: Passage[],
+  count: number,
+  values: readonly MatchedText[],
+  { bestFirst }: HighlightOptions,
+): Passage[] {
+  const scoreOf = passageScorer(values);
+  const scored = passages.map((passage) => ({ passage, score: scoreOf(passage) }));
+  scored.sort((a, b) => b.score - a.score || b.passage.place - a.passage.place);
+  const best = scored.slice(0, count);
+  best.sort((a, b) => (bestFirst ? b.score - a.score : 0) || a.passage.place - b.passage.place);
+  return best.map(({ passage }) => passage);
+}
 
 function cutPassages(values: readonly MatchedText[], options: HighlightOptions): Passage[] {
   const passages: Passage[] = [];
@@ -37,9 +48,9 @@ function cutPassages(values: readonly MatchedText[], options: HighlightOptions):
   for (const { text, matches } of values) {
     const cut = matches.length === 0 ? undefined : passageCutter(text, options);
     for (let i = 0; cut !== undefined && i < matches.length;) {
-      const span = cut(matches[i].start);
-      const passage = { ...span, text, place: base + span.start, matches: [matches[i++]] };
-      while (i < matches.length && matches[i].start < span.end) passage.matches.push(matches[i++]);
+      const { start, end } = cut(matches[i].start);
+      const passage = { start, end, text, place: base + start, matches: [matches[i++]] };
+      while (i < matches.length && matches[i].start < end) passage.matches.push(matches[i++]);
       passages.push(passage);
     }
     base += text.length + 1;

@@ -105,8 +105,8 @@ export interface Kernels {
     first: number,
     ids: Pointer,
   ): void;
-  /** Each id is `table[value]`. */
-  idsByTable(values: Pointer, at: Pointer, count: number, table: Pointer, ids: Pointer): void;
+  /** Replaces each id by `table[id]`. */
+  translateIds(ids: Pointer, count: number, table: Pointer): void;
   /** Gives `id` to the rows from `row` on while their values lie in `[start, end)`, and returns the row it stopped at. */
   idsOfRun(
     values: Pointer,
@@ -120,7 +120,7 @@ export interface Kernels {
   ): number;
   /** `recent[id]` is a parent and a bucket. Replaces ids by buckets while that is `parent`, and returns the row it stopped at. */
   recallBuckets(ids: Pointer, row: number, count: number, parent: number, recent: Pointer): number;
-  /** Adds one to the u32 `counts[bucket]` for each row. `stripes` is 16 KiB of scratch. */
+  /** Adds one to the u32 `counts[bucket]` for each row. `stripes` is scratch: 16 bytes a row, here and below. */
   countBuckets(buckets: Pointer, count: number, counts: Pointer, bucketLimit: number, stripes: Pointer): void;
   /** `totals[bucket]` is three f64: a sum, what rounding took from it, and a count. */
   addToTotals(
@@ -132,6 +132,8 @@ export interface Kernels {
     bucketLimit: number,
     stripes: Pointer,
   ): void;
+  /** For values whose sums no double has to round. */
+  addToExactTotals: Kernels['addToTotals'];
   addToOneTotal(values: Pointer, at: Pointer, count: number, total: Pointer): void;
 
   /** Of two vectors of `count` f32, which need not be aligned. */
@@ -140,6 +142,8 @@ export interface Kernels {
 
   /** One packed value, of up to 31 bits. */
   bitsAt(bytes: Pointer, firstBit: number, width: number): number;
+  /** Among ascending packed values, the index of the first that is not below `wanted`. `guess` is at most `count`. */
+  firstAtLeast(packed: Pointer, width: number, count: number, guess: number, wanted: number): number;
 
   /** The term's document frequency, or 0 if it is not among a block's `count`. Its pointer, an f64, replaces `term`. */
   findTerm(block: Pointer, count: number, term: Pointer, length: number): number;

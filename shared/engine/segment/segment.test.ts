@@ -187,6 +187,30 @@ describe('a column', () => {
     });
   });
 
+  it.each([
+    ['evenly', () => 1000 * random.between(0, 3)],
+    ['in leaps', () => random.pick([0, 0, 0, 1, 1, 50_000])],
+  ])('finds where values that ascend %s reach a bound', (_, step) => {
+    let last = -5000;
+    const values = upTo(WINDOW_DOCS).map(() => (last += step()));
+    const column = withColumn(values.map((value) => [value])).column('f');
+    const bounds = [-Infinity, last + 1, ...upTo(300).map(() => random.pick(values) + random.between(-1, 2))];
+    const below = (bound) => values.filter((value) => value < bound).length;
+    expect(bounds.map((bound) => column.firstAtLeast(0, bound))).toEqual(bounds.map(below));
+  });
+
+  it.each([
+    [[-5, 2 ** 30], true],
+    [[2 ** 42, 2 ** 42 + 1], false],
+    [[Math.fround(0.001), 100], true],
+    [[Math.fround(0.001), 1000], false],
+    [[0, Math.fround(0.1)], false],
+    [[0.1, 0.2], false],
+  ])('knows whether sums of %j are exact', (values, isExact) => {
+    const column = withColumn(values.map((value) => [value])).column('f');
+    expect(column.sumsExactlyIn(0)).toBe(isExact);
+  });
+
   it('may be empty in whole windows', () => {
     const values = upTo(3 * WINDOW_DOCS).map((doc) => (doc === WINDOW_DOCS + 1 ? [5] : []));
     expect(columnOf(withColumn(values), 'f')).toEqual(values);

@@ -19,7 +19,8 @@ export function parameterOf(field: FieldType, key: string, mapping: Mapping): Js
 
 /** The values that a field indexed. `storedFields` is the JSON of those that the document keeps beside its source. */
 export function textsOf(field: FieldType, mapping: Mapping, source: JsonObject, storedFields?: string): string[] {
-  let values = mapping.names.sourcePathsOf(field.name).flatMap((path) => valuesAt(source, path));
+  let values: readonly Json[] = [];
+  for (const path of mapping.names.sourcePathsOf(field.name)) values = values.concat(valuesAt(source, path));
   if (values.length === 0 && storedFields !== undefined) {
     values = asList(memberOf(parseExact(storedFields) as JsonObject, field.name));
   }

@@ -106,23 +106,16 @@ export class KeyedBuckets {
     return this.grouping.keys.idOfRange?.(column.minIn(window), column.maxIn(window)) ?? NONE;
   }
 
-  /** Where values ascend, as the times of a log do, bisection finds where each key ends. Returns the rows that it has done. */
+  /** Where times ascend, as those of a log do, a search finds where each period ends. Returns the rows that it has done. */
   private collectRuns(column: Column, block: DocBlock, children: BlockCollector): number {
     const { keys } = this.grouping;
     const { window, count, docs } = block;
-    const valueAt = (row: number): number => column.onlyValueOf(window * WINDOW_DOCS + docs[row]);
     let start = 0;
     for (let runs = 0; runs < RUNS_MAX && start < count; runs++) {
-      const first = valueAt(start);
-      const id = keys.idOfRange?.(first, first) ?? NONE;
-      if (id === NONE) break;
-      let end = start + 1;
-      for (let high = count; end < high;) {
-        const middle = (end + high) >>> 1;
-        if (keys.idOfRange?.(first, valueAt(middle)) === id) end = middle + 1;
-        else high = middle;
-      }
-      this.collectUnderKey(rowsOf(block, start, end), id, children);
+      const period = keys.periodOf?.(column.onlyValueOf(window * WINDOW_DOCS + docs[start]));
+      if (period === undefined) break;
+      const end = firstRowAfter(block, start, column.firstAtLeast(window, period.endMs));
+      this.collectUnderKey(rowsOf(block, start, end), period.id, children);
       start = end;
     }
     return start;
@@ -139,6 +132,7 @@ export class KeyedBuckets {
     }
     const soleBucket = table.bucketOf(block.soleBucket, id);
     this.counts.covering(table.limit)[soleBucket] += count;
+    if (this.children.members.length === 0) return;
     kernels.fillIds(buckets.byteOffset, count, soleBucket);
     children({ window, count, docs, buckets, bucketLimit: table.limit, soleBucket });
   }
@@ -156,11 +150,22 @@ export class KeyedBuckets {
         count,
         counts.byteOffset,
         table.limit,
-        memory.workspace.lanes,
+        memory.workspace.buffer,
       );
     else for (let i = 0; i < count; i++) counts[buckets[i]]++;
     children({ window, count, docs, buckets, bucketLimit: table.limit, soleBucket: NONE });
   }
+}
+
+/** The first row after `row` whose document is at least `doc`. */
+function firstRowAfter({ count, docs }: DocBlock, row: number, doc: number): number {
+  let low = row + 1;
+  for (let high = count; low < high;) {
+    const middle = (low + high) >>> 1;
+    if (docs[middle] < doc) low = middle + 1;
+    else high = middle;
+  }
+  return low;
 }
 
 function rowsOf(block: DocBlock, from: number, to: number): DocBlock {

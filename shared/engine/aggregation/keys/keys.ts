@@ -17,6 +17,8 @@ export interface Keys {
   forLeaf(leaf: Leaf): Identify;
   /** The id that all values from `min` to `max` share, or `NONE`. */
   idOfRange?(min: number, max: number): number;
+  /** Set if each key stands for a period. Gives the id of the one that holds a time, and where that ends. */
+  periodOf?(timeMs: number): { id: number; endMs: number };
 }
 
 /** Keys that are a field's values themselves. */

@@ -27,15 +27,20 @@ export class OrdinalKeys implements TermKeys {
 
   forLeaf(leaf: Leaf): Identify {
     const globals = this.ordinals.ofLeaf(leaf);
-    if (globals.length > COPIED_TERMS_MAX) return (rows, ids) => translate(rows, globals, this.missingId, ids);
     const { workspace } = leaf.segment;
+    const { kernels } = workspace;
+    const ownOrdinals: Identify = ({ count, values, at }, ids) =>
+      kernels.idsByDistance(values.byteOffset, at.byteOffset, count, 0, ids.byteOffset);
+    if (globals.length === this.ordinals.count && this.missingRank === NONE) return ownOrdinals;
+    if (globals.length > COPIED_TERMS_MAX) return (rows, ids) => translate(rows, globals, this.missingId, ids);
     // `MISSING_ORDINAL` finds its id just before the others.
     const copy = workspaceArray(workspace, Int32Array, 1 + globals.length);
     copy[0] = this.missingId;
     copy.set(globals, 1);
-    const table = copy.byteOffset + copy.BYTES_PER_ELEMENT;
-    return ({ count, values, at }, ids) =>
-      workspace.kernels.idsByTable(values.byteOffset, at.byteOffset, count, table, ids.byteOffset);
+    return (rows, ids) => {
+      ownOrdinals(rows, ids);
+      kernels.translateIds(ids.byteOffset, rows.count, copy.byteOffset + copy.BYTES_PER_ELEMENT);
+    };
   }
 
   termOf(id: number): Buffer {

@@ -53,6 +53,11 @@ export class PeriodKeys implements RangeKeys {
     return this.holds(id, max) ? id : NONE;
   }
 
+  periodOf(timeMs: number): { id: number; endMs: number } {
+    const id = this.idOf(timeMs);
+    return { id, endMs: this.ends.get(id) };
+  }
+
   keyOf(id: number): number {
     return this.starts.valueAt(id);
   }

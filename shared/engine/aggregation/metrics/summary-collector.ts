@@ -43,11 +43,11 @@ export class SummaryCollector implements Collector<SummaryPartial, ValueSchema> 
     const { reader } = this.source;
     const wantsTotal = this.parts.includes('total');
     const wantsExtremes = this.parts.includes('extremes');
+    const column = reader.columnIn(leaf);
     const collect = reader.forLeaf(leaf, (rows) => {
       if (wantsExtremes) this.widenExtremes(rows);
-      if (wantsTotal) this.totals.add(rows);
+      if (wantsTotal) this.totals.add(rows, !rows.isSpread && column?.sumsExactlyIn(rows.window));
     });
-    const column = reader.columnIn(leaf);
     if (wantsTotal || column === undefined) return collect;
     return (block) => {
       if (isWholeWindow(block, leaf) && column.hasOneEachIn(block.window)) this.takeBounds(block, column);

@@ -26,20 +26,21 @@ export class Totals {
     this.slots = new BucketSlots(Float64Array, memory);
   }
 
-  add(rows: ValueRows): void {
+  /** `isExact` promises that no sum of some of the rows needs rounding. */
+  add(rows: ValueRows, isExact = false): void {
     const { count, values, at, buckets, soleBucket } = rows;
     const slots = this.slots.covering(rows.bucketLimit * SLOTS);
     if (!this.memory.isInArena(slots)) return addOnHeap(rows, slots);
-    const { kernels, lanes } = this.memory.workspace;
+    const { kernels, buffer } = this.memory.workspace;
     if (soleBucket === NONE) {
-      kernels.addToTotals(
+      (isExact ? kernels.addToExactTotals : kernels.addToTotals)(
         values.byteOffset,
         at.byteOffset,
         buckets.byteOffset,
         count,
         slots.byteOffset,
         rows.bucketLimit,
-        lanes,
+        buffer,
       );
     } else {
       const total = slots.byteOffset + soleBucket * SLOTS * slots.BYTES_PER_ELEMENT;

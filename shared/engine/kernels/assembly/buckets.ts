@@ -1,8 +1,5 @@
-// The loops of aggregations. Row `i` has the f64 `values[at[i]]`, where `at` is of u16, and ids and buckets are i32.
-
-function valueAt(values: usize, at: usize, row: u32): f64 {
-  return load<f64>(values + ((<usize>load<u16>(at + (row << 1))) << 3));
-}
+// The loops that sort an aggregation's rows into buckets. See ./rows.ts.
+import { isStriped, valueAt } from './rows';
 
 /** The low word of a whole number's double, once this is added to it, is the number as an i32. */
 const TO_LOW_WORD: f64 = 6755399441055744;
@@ -19,8 +16,26 @@ export function fillIds(ids: usize, count: u32, id: i32): void {
   for (let i: u32 = 0; i < count; i += 4) v128.store(ids + (i << 2), i32x4.splat(id));
 }
 
+/** Of four whole f64. */
+function distancesAt(values: usize, mins: v128): v128 {
+  const low = f64x2.add(f64x2.sub(v128.load(values), mins), f64x2.splat(TO_LOW_WORD));
+  const high = f64x2.add(f64x2.sub(v128.load(values, 16), mins), f64x2.splat(TO_LOW_WORD));
+  return v128.shuffle<u32>(low, high, 0, 2, 4, 6);
+}
+
+/** Where a range of times is aggregated, nearly all rows are neighbours, and those are done eight at once. */
 export function idsByDistance(values: usize, at: usize, count: u32, min: f64, ids: usize): void {
-  for (let i: u32 = 0; i < count; i++) store<i32>(ids + (i << 2), toInteger(valueAt(values, at, i) - min));
+  const mins = f64x2.splat(min);
+  let row: u32 = 0;
+  for (; row + 8 <= count; row += 8) {
+    const first = load<u16>(at + (row << 1));
+    const neighbours = i16x8.add(i16x8.splat(<i16>first), i16x8(0, 1, 2, 3, 4, 5, 6, 7));
+    if (v128.any_true(v128.xor(neighbours, v128.load(at + (row << 1))))) break;
+    const from = values + ((<usize>first) << 3);
+    v128.store(ids + (row << 2), inline.always(distancesAt(from, mins)));
+    v128.store(ids + (row << 2), inline.always(distancesAt(from + 32, mins)), 16);
+  }
+  for (; row < count; row++) store<i32>(ids + (row << 2), toInteger(valueAt(values, at, row) - min));
 }
 
 export function idsByStep(
@@ -37,10 +52,15 @@ export function idsByStep(
   }
 }
 
-export function idsByTable(values: usize, at: usize, count: u32, table: usize, ids: usize): void {
-  for (let i: u32 = 0; i < count; i++) {
-    store<i32>(ids + (i << 2), load<i32>(table + (toInteger(valueAt(values, at, i)) << 2)));
+export function translateIds(ids: usize, count: u32, table: usize): void {
+  const end = ids + (count << 2);
+  for (; ids + 16 <= end; ids += 16) {
+    store<i32>(ids, load<i32>(table + (load<i32>(ids) << 2)));
+    store<i32>(ids, load<i32>(table + (load<i32>(ids, 4) << 2)), 4);
+    store<i32>(ids, load<i32>(table + (load<i32>(ids, 8) << 2)), 8);
+    store<i32>(ids, load<i32>(table + (load<i32>(ids, 12) << 2)), 12);
   }
+  for (; ids < end; ids += 4) store<i32>(ids, load<i32>(table + (load<i32>(ids) << 2)));
 }
 
 export function idsOfRun(
@@ -61,7 +81,19 @@ export function idsOfRun(
   return row;
 }
 
+/** Of two ids. */
+function entriesOf(ids: usize, recent: usize): v128 {
+  return v128.load64_lane(recent + (load<u32>(ids, 4) << 3), v128.load64_zero(recent + (load<u32>(ids) << 3)), 1);
+}
+
 export function recallBuckets(ids: usize, row: u32, count: u32, parent: i32, recent: usize): u32 {
+  for (; row + 4 <= count; row += 4) {
+    const four = ids + (row << 2);
+    const low = inline.always(entriesOf(four, recent));
+    const high = inline.always(entriesOf(four + 8, recent));
+    if (v128.any_true(v128.xor(v128.shuffle<u32>(low, high, 0, 2, 4, 6), i32x4.splat(parent)))) break;
+    v128.store(four, v128.shuffle<u32>(low, high, 1, 3, 5, 7));
+  }
   for (; row < count; row++) {
     const entry = recent + (load<u32>(ids + (row << 2)) << 3);
     if (load<i32>(entry) != parent) break;
@@ -74,15 +106,6 @@ function addToCount(counts: usize, bucket: u32, added: u32): void {
   store<u32>(counts + (bucket << 2), load<u32>(counts + (bucket << 2)) + added);
 }
 
-// Each addition to a bucket waits for the one before, and where buckets are few, one has most of the rows.
-// Those are added up in four stripes that take turns, and are joined at the end.
-const STRIPED_BUCKETS_MAX: u32 = 160;
-const STRIPED_ROWS_PER_BUCKET: u32 = 16;
-
-function isStriped(count: u32, bucketLimit: u32): bool {
-  return bucketLimit <= STRIPED_BUCKETS_MAX && count >= bucketLimit * STRIPED_ROWS_PER_BUCKET;
-}
-
 export function countBuckets(buckets: usize, count: u32, counts: usize, bucketLimit: u32, stripes: usize): void {
   const end = buckets + (count << 2);
   if (isStriped(count, bucketLimit)) {
@@ -93,62 +116,10 @@ export function countBuckets(buckets: usize, count: u32, counts: usize, bucketLi
       addToCount(stripes + 8, load<u32>(buckets, 8) << 2, 1);
       addToCount(stripes + 12, load<u32>(buckets, 12) << 2, 1);
     }
-    for (let i: u32 = 0; i < bucketLimit << 2; i++) addToCount(counts, i >> 2, load<u32>(stripes + (i << 2)));
+    for (let bucket: u32 = 0; bucket < bucketLimit; bucket++, stripes += 16) {
+      const halves = load<u64>(stripes) + load<u64>(stripes, 8);
+      addToCount(counts, bucket, <u32>(halves + (halves >> 32)));
+    }
   }
   for (; buckets < end; buckets += 4) addToCount(counts, load<u32>(buckets), 1);
-}
-
-/** Knuth's two-sum: exactly what `sum` lacks of `a + b`. */
-function roundingLoss(a: f64, b: f64, sum: f64): f64 {
-  const fromB = sum - a;
-  return a - (sum - fromB) + (b - fromB);
-}
-
-export function addToOneTotal(values: usize, at: usize, count: u32, total: usize): void {
-  let sum = load<f64>(total);
-  let lost = load<f64>(total, 8);
-  for (let i: u32 = 0; i < count; i++) {
-    const value = valueAt(values, at, i);
-    lost += roundingLoss(sum, value, sum + value);
-    sum += value;
-  }
-  store<f64>(total, sum);
-  store<f64>(total, lost, 8);
-  store<f64>(total, load<f64>(total, 16) + count, 16);
-}
-
-const TOTAL_BYTES: u32 = 24;
-
-function addToTotal(total: usize, value: f64, lostAndCount: v128): void {
-  const before = load<f64>(total);
-  const sum = before + value;
-  store<f64>(total, sum);
-  const lost = f64x2.extract_lane(lostAndCount, 0) + roundingLoss(before, value, sum);
-  v128.store(total, f64x2.add(v128.load(total, 8), f64x2.replace_lane(lostAndCount, 0, lost)), 8);
-}
-
-export function addToTotals(
-  values: usize,
-  at: usize,
-  buckets: usize,
-  count: u32,
-  totals: usize,
-  bucketLimit: u32,
-  stripes: usize,
-): void {
-  const one = f64x2(0, 1);
-  let row: u32 = 0;
-  if (isStriped(count, bucketLimit)) {
-    clear(stripes, 4 * TOTAL_BYTES * bucketLimit);
-    for (; row < count; row++) {
-      const stripe = stripes + ((load<u32>(buckets + (row << 2)) << 2) | (row & 3)) * TOTAL_BYTES;
-      inline.always(addToTotal(stripe, valueAt(values, at, row), one));
-    }
-    for (let i: u32 = 0, stripe = stripes; i < bucketLimit << 2; i++, stripe += TOTAL_BYTES) {
-      addToTotal(totals + (i >> 2) * TOTAL_BYTES, load<f64>(stripe), v128.load(stripe, 8));
-    }
-  }
-  for (; row < count; row++) {
-    inline.always(addToTotal(totals + load<u32>(buckets + (row << 2)) * TOTAL_BYTES, valueAt(values, at, row), one));
-  }
 }

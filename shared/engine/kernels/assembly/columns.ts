@@ -1,15 +1,24 @@
+function widened(integers: usize, mins: v128, steps: v128): v128 {
+  return f64x2.add(mins, f64x2.mul(steps, f64x2.convert_low_i32x4_s(v128.load64_zero(integers))));
+}
+
 export function widenIntegers(integers: usize, count: u32, min: f64, step: f64, values: usize): void {
   const mins = f64x2.splat(min);
   const steps = f64x2.splat(step);
-  for (let i: u32 = 0; i < count; i += 2) {
-    const pair = f64x2.convert_low_i32x4_s(v128.load64_zero(integers + (i << 2)));
-    v128.store(values + (i << 3), f64x2.add(mins, f64x2.mul(steps, pair)));
+  for (const end = integers + (count << 2); integers < end; integers += 32, values += 64) {
+    v128.store(values, inline.always(widened(integers, mins, steps)));
+    v128.store(values, inline.always(widened(integers + 8, mins, steps)), 16);
+    v128.store(values, inline.always(widened(integers + 16, mins, steps)), 32);
+    v128.store(values, inline.always(widened(integers + 24, mins, steps)), 48);
   }
 }
 
 export function widenFloats(floats: usize, count: u32, values: usize): void {
-  for (let i: u32 = 0; i < count; i += 2) {
-    v128.store(values + (i << 3), f64x2.promote_low_f32x4(v128.load64_zero(floats + (i << 2))));
+  for (const end = floats + (count << 2); floats < end; floats += 32, values += 64) {
+    v128.store(values, f64x2.promote_low_f32x4(v128.load64_zero(floats)));
+    v128.store(values, f64x2.promote_low_f32x4(v128.load64_zero(floats, 8)), 16);
+    v128.store(values, f64x2.promote_low_f32x4(v128.load64_zero(floats, 16)), 32);
+    v128.store(values, f64x2.promote_low_f32x4(v128.load64_zero(floats, 24)), 48);
   }
 }
 

@@ -10,5 +10,6 @@ export * from './phrases';
 export * from './postings';
 export * from './scores';
 export * from './terms';
+export * from './totals';
 export * from './vectors';
 export * from './words';

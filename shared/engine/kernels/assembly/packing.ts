@@ -64,3 +64,23 @@ export function prefixSum(values: usize, count: u32, start: u32, bias: u32): voi
 export function bitsAt(bytes: usize, firstBit: u32, width: u32): u32 {
   return <u32>((load<u64>(bytes) >> firstBit) & (((<u64>1) << width) - 1));
 }
+
+/** It gallops from `guess`, since each far probe of a bisection would miss the processor's cache. */
+export function firstAtLeast(packed: usize, width: u32, count: u32, guess: u32, wanted: u32): u32 {
+  let low = guess;
+  let high = guess;
+  for (let stride: u32 = 8; low > 0 && packedAt(packed, width, low - 1) >= wanted; stride <<= 1) {
+    high = low - 1;
+    low -= min(low, stride);
+  }
+  for (let stride: u32 = 8; high < count && packedAt(packed, width, high) < wanted; stride <<= 1) {
+    low = high + 1;
+    high = min(count, high + stride);
+  }
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (packedAt(packed, width, middle) < wanted) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}

@@ -80,7 +80,7 @@ export function patternQuery(field: FieldType, pattern: TermPattern, scope: Scop
       own,
     );
   });
-  return { ...booleanQuery({ should }), describe: () => withBoost(notation(), boost), source };
+  return { source, ...booleanQuery({ should }), describe: () => withBoost(notation(), boost) };
 }
 
 /** The `size` closest terms of the shard. Of equally close ones, the first in order. */

@@ -8,6 +8,9 @@ import { FieldTerms } from '../terms/field-terms.js';
 import { ColumnCursor } from './column-cursor.js';
 import * as format from './format.js';
 
+/** Of a double's 53 bits, a float's digits take 24 and the carries of a window 12. */
+const EXACT_FLOAT_RATIO = 2 ** 17;
+
 /** The windows `[from, to)`, and their values as terms, if they have been written so. See ./value-index-writer.ts. */
 export interface ValueRun {
   readonly from: number;
@@ -63,6 +66,26 @@ export class Column {
     return this.minIn(window) + steps * this.slot(window, format.STEP);
   }
 
+  /** In a window that ascends: the first of its documents to have at least `value`, or else their number. */
+  firstAtLeast(window: number, value: number): number {
+    const count = this.valueCountIn(window);
+    const [min, max] = [this.minIn(window), this.maxIn(window)];
+    if (value <= min || value > max) return value <= min ? 0 : count;
+    const width = this.slot(window, format.VALUE_WIDTH);
+    const packed = this.file.view(this.slot(window, format.OFFSET), packedBytes(count, width));
+    const guess = Math.floor((count * (value - min)) / (max - min));
+    const steps = Math.ceil((value - min) / this.slot(window, format.STEP));
+    return this.file.workspace.kernels.firstAtLeast(packed, width, count, guess, steps);
+  }
+
+  /** Whether a double holds the sum of any 4,096 of a window's values without rounding. */
+  sumsExactlyIn(window: number): boolean {
+    const [min, max] = [this.minIn(window), this.maxIn(window)];
+    const width = this.slot(window, format.VALUE_WIDTH);
+    if (width === format.F32_WIDTH) return min > 0 && max < min * EXACT_FLOAT_RATIO;
+    return width < format.F32_WIDTH && Math.max(-min, max) * WINDOW_DOCS <= Number.MAX_SAFE_INTEGER;
+  }
+
   minIn(window: number): number {
     return this.slot(window, format.MIN);
   }
@@ -79,8 +102,9 @@ export class Column {
     return this.slot(window, format.COUNT_WIDTH) === format.ONE_EACH;
   }
 
+  /** Whether each document has one whole number, and none has a lower one than the document before. */
   ascendsIn(window: number): boolean {
-    return this.slot(window, format.ASCENDS) === 1;
+    return this.slot(window, format.ASCENDS) === 1 && this.slot(window, format.VALUE_WIDTH) < format.F32_WIDTH;
   }
 
   slot(window: number, slot: number): number {

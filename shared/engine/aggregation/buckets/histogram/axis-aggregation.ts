@@ -106,11 +106,14 @@ function reducer(
 /** In the order of their keys. */
 function merge(partials: readonly HistogramPartial[]): Bucket[] {
   const merged: Bucket[] = [];
-  for (const [portable, docCount, children] of partials.flat().sort(([a], [b]) => Number(a) - Number(b))) {
+  const all = ([] as HistogramPartial[number][]).concat(...partials);
+  let last: Bucket | undefined;
+  for (const [portable, docCount, children] of all.sort((a, b) => Number(a[0]) - Number(b[0]))) {
     const key = Number(portable);
-    if (merged.at(-1)?.key !== key) merged.push({ key, docCount: 0, children: [] });
-    merged[merged.length - 1].docCount += docCount;
-    merged[merged.length - 1].children.push(children);
+    if (last?.key === key) {
+      last.docCount += docCount;
+      last.children.push(children);
+    } else merged.push((last = { key, docCount, children: [children] }));
   }
   return merged;
 }
