@@ -11,7 +11,7 @@ const FLAGS = {
   queries: { fallback: '5000', help: 'distinct queries a class' },
   rounds: { fallback: '3', help: 'rounds of each measurement' },
   'round-seconds': { fallback: '1', help: 'length of a search round' },
-  'warmup-seconds': { fallback: '40', help: "length of Pleiad's search warm-up" },
+  'warmup-seconds': { fallback: '120', help: "length of Pleiad's search warm-up" },
   'peer-warmup-seconds': { fallback: '120', help: "length of the peer's search warm-up" },
   'peer-url': { fallback: '', help: 'a server on this machine to compare with (also PEER_URL)' },
   'peer-cluster-url': { fallback: '', help: 'a cluster of two such servers, for the load with a replica' },

@@ -44,7 +44,7 @@ export class WriteBuffer {
       const { slot, flags, version } = operation;
       if (flags & SUPERSEDES) this.superseded.set(documents.seek(slot).id, seqNo);
       if (flags & DELETES) onDelete(documents.seek(slot).id, { version, seqNo, primaryTerm });
-      else for (const number of [slot, seqNo, primaryTerm, version]) rows.push(number);
+      else addRow(rows, slot, seqNo, primaryTerm, version);
     }
     if (rows.length >= ROW.size) this.batches.push({ analyzed, rows: rows.view().slice() });
     this.unindexed.push(buffered);
@@ -68,6 +68,14 @@ export class WriteBuffer {
       this.byId.set(id, { version: operation.version, seqNo, primaryTerm, isDeleted, documents, offset });
     }
   }
+}
+
+/** In the order of `ROW`. */
+function addRow(rows: DoubleList, slot: number, seqNo: number, primaryTerm: number, version: number): void {
+  rows.push(slot);
+  rows.push(seqNo);
+  rows.push(primaryTerm);
+  rows.push(version);
 }
 
 /** With a source of its own. Undefined if the operation was a delete. */

@@ -13,6 +13,8 @@ export interface ThreadData {
   readonly mailbox: Int32Array;
   readonly workspace: Pointer;
   readonly memory: MemoryPlan;
+  /** How far the thread gives way to others, as Unix counts it. */
+  readonly niceness: number;
 }
 
 export interface JobMessage {

@@ -1,4 +1,5 @@
 // The entry point of a worker thread.
+import { constants, getPriority, setPriority } from 'node:os';
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { Workspace } from '#shared/engine/kernels/workspace.js';
 import type { FielddataAccount } from '#shared/engine/segment/columns/fielddata.js';
@@ -18,7 +19,7 @@ import type { JobMessage, ThreadData, WorkerMessage } from './protocol.js';
 const UNSTORED_RUNS_MAX = 8;
 
 const port = parentPort as MessagePort;
-const { layout, mailbox, workspace: workspaceStart, memory } = workerData as ThreadData;
+const { layout, mailbox, workspace: workspaceStart, memory, niceness } = workerData as ThreadData;
 const workspace = new Workspace(layout.memory, workspaceStart);
 const pages: CachedPages = new CachedPages(layout, mailbox, (file, page) =>
   send({ kind: 'miss', file, page, isScan: pages.isScan }),
@@ -78,6 +79,9 @@ function answer(job: JobMessage): WorkerMessage {
   }
 }
 
+// Only Linux gives each thread a priority of its own.
+if (niceness > 0 && process.platform === 'linux')
+  setPriority(Math.min(getPriority() + niceness, constants.priority.PRIORITY_LOW));
 sweepGarbage(memory);
 port.on('message', (job: JobMessage) => {
   job.news?.files.forEach((id) => fielddata.forget(id));

@@ -39,6 +39,9 @@ const POOL_OF: Record<JobName, PoolName> = {
   deleteForeign: 'merge',
 };
 
+/** Where cores are short, analysis gives way to searches, and to the refresh that it would only wait for. Merges go last. */
+const NICENESS: Record<string, number> = { write: 4, merge: 10 };
+
 export class ThreadedWorkers implements Workers {
   private readonly cache: PageCache;
   private quick: QuickSearches | undefined;
@@ -59,7 +62,16 @@ export class ThreadedWorkers implements Workers {
     for (const size of sizes) {
       const first = before;
       const jobMsMax = size.name === 'search' ? settings.get(dataSettings.searchMsMax) : undefined;
-      const context = { log, store, cache: this.cache, memory, jobMsMax, takesJobsAhead: size.name === 'search' };
+      const niceness = NICENESS[size.name] ?? 0;
+      const context = {
+        log,
+        store,
+        cache: this.cache,
+        memory,
+        niceness,
+        jobMsMax,
+        takesJobsAhead: size.name === 'search',
+      };
       this.pools.set(
         size.name,
         new ThreadPool(size, (place, events) => new WorkerThread(context, (first + place) * WORKSPACE_BYTES, events)),

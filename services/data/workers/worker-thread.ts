@@ -36,6 +36,7 @@ export interface ThreadContext {
   readonly store: SegmentStore;
   readonly cache: PageCache;
   readonly memory: MemoryPlan;
+  readonly niceness: number;
   /** Undefined where a job may take as long as it needs. */
   readonly jobMsMax: number | undefined;
   /** Only for jobs that change nothing. */
@@ -78,8 +79,8 @@ export class WorkerThread {
         () => this.beganMs,
       );
     this.line = context.takesJobsAhead ? newLine() : undefined;
-    const { memory } = context;
-    const workerData: ThreadData = { layout: context.cache.layout, mailbox: this.mailbox, workspace, memory };
+    const { memory, niceness } = context;
+    const workerData: ThreadData = { layout: context.cache.layout, mailbox: this.mailbox, workspace, memory, niceness };
     const entry = createRequire(import.meta.url).resolve('#built/services/data/workers/thread.js');
     const resourceLimits = {
       maxYoungGenerationSizeMb: memory.workerNurseryMb,

@@ -1,5 +1,6 @@
 /** Copies shorter than this are faster in a loop than through a view and a native call. */
 const SHORT_COPY_BYTES = 48;
+const ZERO = 0x30;
 
 /** The number of bits that an unsigned 32-bit value needs. */
 export function bitWidth(value: number): number {
@@ -82,6 +83,18 @@ export class ByteWriter {
       }
     }
     this.length += copied === text.length ? copied : bytes.write(text, length);
+  }
+
+  /** A whole number from zero, in decimal digits. */
+  decimal(value: number): void {
+    if (value > 0x7fffffff) return this.text(String(value));
+    let digits = 1;
+    for (let limit = 10; limit <= value; limit *= 10) digits++;
+    this.reserve(digits);
+    const { bytes, length } = this;
+    for (let at = length + digits - 1, rest = value | 0; at >= length; at--, rest = (rest / 10) | 0)
+      bytes[at] = ZERO + (rest % 10);
+    this.length += digits;
   }
 
   /** `count` values of `width` bits, up to 31, with no gaps and the lowest bit first. */

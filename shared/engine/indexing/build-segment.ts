@@ -57,6 +57,9 @@ export function buildSegment(accepted: readonly AcceptedBatch[], sink: PageSink,
 interface Batch extends Share<AnalyzedBatch>, Pick<AcceptedBatch, 'rows'> {}
 
 function addRecords(stored: StoredWriter, { values: { records, recordStarts, unitStarts }, rows }: Batch): void {
+  const slotCount = recordStarts.length - 1;
+  const isPlain = rows.length === slotCount * ROW.size && unitStarts[slotCount] === slotCount;
+  if (isPlain) return stored.addAll(records, recordStarts);
   for (let row = 0; row < rows.length; row += ROW.size) {
     const slot = rows[row + ROW.slot];
     stored.add(records, recordStarts[slot], recordStarts[slot + 1]);

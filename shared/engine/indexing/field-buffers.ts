@@ -5,7 +5,7 @@ import { DoubleList, IntList } from '../encoding/lists.js';
 import { type Numeric, residualOf } from '../numeric.js';
 import { ID } from '../segment/metadata-fields.js';
 import type { AnalyzedNumbers, AnalyzedRows, AnalyzedTerms } from './analyzed-batch.js';
-import { type NumberSink, TERM_BYTES_MAX, type TermSink, type TermsShape } from './document-sink.js';
+import { FIELD_NAMES, type NumberSink, TERM_BYTES_MAX, type TermSink, type TermsShape } from './document-sink.js';
 import { TermHash } from './term-hash.js';
 import type { WordReader } from './word-reader.js';
 
@@ -27,6 +27,8 @@ export class TermsBuffer implements TermSink, FieldBuffer {
   private length = 0;
   /** Then its terms are not worth looking for. */
   private readonly isUnique: boolean;
+  /** Where the terms are the mapping's own strings, which come with their hashes. */
+  private readonly names: Map<string, number> | undefined;
 
   private readonly hash = new TermHash();
   private readonly units = new IntList(INITIAL_CAPACITY);
@@ -44,6 +46,7 @@ export class TermsBuffer implements TermSink, FieldBuffer {
   ) {
     this.tokenStarts.push(0);
     this.isUnique = field === ID;
+    this.names = field === FIELD_NAMES ? new Map() : undefined;
   }
 
   get isEmpty(): boolean {
@@ -52,17 +55,16 @@ export class TermsBuffer implements TermSink, FieldBuffer {
 
   add(bytes: Uint8Array, length: number, position: number): void {
     if (length > TERM_BYTES_MAX || position > POSITION_MAX) throw this.refuse(length);
-    this.tokens.push(this.isUnique ? this.hash.append(bytes, 0, length) : this.hash.add(bytes, 0, length));
-    if (this.shape.positions) this.positions.push(position);
-    // Synonyms share a position, and make a document no longer.
-    if (position !== this.lastPosition) this.length++;
-    this.lastPosition = position;
+    this.addToken(this.isUnique ? this.hash.append(bytes, 0, length) : this.hash.add(bytes, 0, length), position);
   }
 
   addText(text: string): void {
+    const known = this.names?.get(text);
+    if (known !== undefined) return this.addToken(known, this.lastPosition + 1);
     encoded.length = 0;
     encoded.text(text);
     this.add(encoded.bytes, encoded.length, this.lastPosition + 1);
+    this.names?.set(text, this.tokens.values[this.tokens.length - 1]);
   }
 
   addPlainWords(text: string, start: number, position: number): number {
@@ -106,6 +108,14 @@ export class TermsBuffer implements TermSink, FieldBuffer {
       tokens: this.tokens.view(),
       positions: this.positions.view(),
     };
+  }
+
+  private addToken(term: number, position: number): void {
+    this.tokens.push(term);
+    if (this.shape.positions) this.positions.push(position);
+    // Synonyms share a position, and make a document no longer.
+    if (position !== this.lastPosition) this.length++;
+    this.lastPosition = position;
   }
 
   private refuse(length: number): Error {

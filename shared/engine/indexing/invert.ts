@@ -2,8 +2,10 @@
 import { IntList } from '../encoding/lists.js';
 import { normOf } from '../segment/postings/norms.js';
 import type { PostingsWriter } from '../segment/postings/postings-writer.js';
+import { ID } from '../segment/metadata-fields.js';
 import type { SegmentWriter } from '../segment/segment-writer.js';
 import type { AnalyzedTerms } from './analyzed-batch.js';
+import { writeAscendingIds } from './ascending-ids.js';
 import { commonShape } from './document-sink.js';
 import { sortTerms } from './sort-terms.js';
 import { TermHash } from './term-hash.js';
@@ -25,6 +27,7 @@ interface Occurrences {
 /** Overwrites the shares' tokens. */
 export function invert(writer: SegmentWriter, field: string, shares: readonly Share<AnalyzedTerms>[]): void {
   const shape = commonShape(shares.map(({ values }) => values.shape));
+  if (field === ID && writeAscendingIds(writer, shares)) return;
   const hash = new TermHash(shares.reduce((most, { values }) => Math.max(most, values.starts.length), 0));
   for (const { values } of shares) renumber(values, hash);
   const terms = hash.list();

@@ -19,8 +19,9 @@ export function analyze(documents: Uint8Array, context: JobContext): Analysis {
   const failures = new Map<number, Failure>();
   for (const reader = new DocumentReader(documents); reader.next();) {
     try {
-      if (reader.source.length === 0) analyzer.skip();
-      else analyzer.add(reader.id, reader.routing, reader.source);
+      const { source } = reader;
+      if (source.length === 0) analyzer.skip();
+      else analyzer.add(reader.id, reader.routing, source);
     } catch (error) {
       if (!(error instanceof PleiadError)) throw error;
       failures.set(reader.slot, toFailure(error));

@@ -1,7 +1,7 @@
 import type { Failure, ShardCounts } from '#proto/v1/common.js';
 import { Action, type WriteItem, type WriteItemResult, WriteResult } from '#proto/v1/documents.js';
 import { ByteWriter } from '#shared/engine/encoding/byte-writer.js';
-import { quote } from '#shared/json/quote.js';
+import { escape, quote } from '#shared/json/quote.js';
 import { renderFailure } from '../../dialect/failure.js';
 import { renderShardCounts } from '../../dialect/shard-counts.js';
 
@@ -73,14 +73,16 @@ function encodeFailure(action: string, { index, id }: WriteItemResult, failure: 
 /** For results that share a frame. */
 function writeAlike(out: ByteWriter, action: string, results: readonly WriteItemResult[]): void {
   const frame = frameOf(results[0], `{"${action}":{`, `,"status":${statusOf(results[0])}}}`);
-  const beforeSeqNo = Buffer.from(frame.beforeSeqNo);
-  const between = Buffer.from(results.length > 1 ? `${frame.rest},${frame.beforeId}` : '');
-  out.text(frame.beforeId);
+  const beforeSeqNo = Buffer.from(`"${frame.beforeSeqNo}`);
+  const between = Buffer.from(results.length > 1 ? `${frame.rest},${frame.beforeId}"` : '');
+  out.text(`${frame.beforeId}"`);
   for (let i = 0; i < results.length; i++) {
+    const { id, seqNo } = results[i];
     if (i > 0) out.range(between, 0, between.length);
-    out.text(quote(results[i].id));
+    out.text(escape(id));
     out.range(beforeSeqNo, 0, beforeSeqNo.length);
-    out.text(String(results[i].seqNo));
+    if (seqNo >= 0) out.decimal(seqNo);
+    else out.text(String(seqNo));
   }
   out.text(frame.rest);
 }

@@ -7,19 +7,19 @@ export class Storage {
   readonly searchable: boolean;
   readonly hasColumn: boolean;
   readonly stored: boolean;
-  private readonly nameTerm: Buffer;
+  private readonly name: string;
 
   constructor(parameters: FieldParameters, column: 'by default' | 'never' = 'by default') {
     this.indexed = parameters.boolean('index', true);
     this.stored = parameters.boolean('store', false);
     this.hasColumn = column !== 'never' && parameters.boolean('doc_values', true);
     this.searchable = this.indexed || this.hasColumn;
-    this.nameTerm = Buffer.from(parameters.name);
+    this.name = parameters.name;
   }
 
   /** Lets `exists` find the document where no column shows it. */
   markPresent(sink: DocumentSink): void {
     if (this.hasColumn || !(this.searchable || this.stored)) return;
-    sink.terms(FIELD_NAMES, BARE_TERMS).add(this.nameTerm, this.nameTerm.length, 0);
+    sink.terms(FIELD_NAMES, BARE_TERMS).addText(this.name);
   }
 }

@@ -14,7 +14,8 @@ export class ColumnWriter {
   private window = 0;
   private readonly counts = new Int32Array(WINDOW_DOCS);
   private readonly values = new DoubleList();
-  private readonly residuals = new IntList();
+  /** By the index of the value. Nearly all have none. */
+  private readonly residuals = new Map<number, number>();
   private readonly steps = new IntList();
 
   constructor(
@@ -30,7 +31,7 @@ export class ColumnWriter {
     while (doc >>> WINDOW_SHIFT > this.window) this.writeBlock();
     this.counts[doc & (WINDOW_DOCS - 1)]++;
     this.values.push(value);
-    this.residuals.push(residual);
+    if (residual !== 0) this.residuals.set(this.values.length - 1, residual);
   }
 
   finish(): Extent {
@@ -44,15 +45,15 @@ export class ColumnWriter {
     entry[format.VALUE_COUNT] = this.values.length;
     entry[format.COUNT_WIDTH] = this.writeCounts();
     this.writeValues(entry);
-    const residuals = this.residuals.view();
-    if (residuals.some((residual) => residual !== 0)) {
+    if (this.residuals.size > 0) {
       entry[format.HAS_RESIDUALS] = 1;
-      this.out.array(Int16Array.from(residuals));
+      this.out.array(Int16Array.from(this.values.view(), (_, i) => this.residuals.get(i) ?? 0));
     }
     this.out.drain();
     this.index?.addWindow(this.counts, this.values.view(), entry[format.MIN], entry[format.MAX]);
     this.counts.fill(0);
-    this.values.length = this.residuals.length = 0;
+    this.values.length = 0;
+    this.residuals.clear();
     this.window++;
   }
 
@@ -88,11 +89,16 @@ export class ColumnWriter {
       for (let i = 0; i < values.length; i++) this.steps.push((values[i] - min) / step);
       this.out.packed(this.steps.values, values.length, entry[format.VALUE_WIDTH]);
     } else {
-      const single = values.every((value) => Math.fround(value) === value);
+      const single = areFloats(values);
       entry[format.VALUE_WIDTH] = single ? format.F32_WIDTH : format.F64_WIDTH;
       this.out.array(single ? new Float32Array(values) : values);
     }
   }
+}
+
+function areFloats(values: Float64Array): boolean {
+  for (let i = 0; i < values.length; i++) if (Math.fround(values[i]) !== values[i]) return false;
+  return true;
 }
 
 /** The greatest common divisor of the distances from `min`. Undefined unless all values are safe integers. */

@@ -49,9 +49,19 @@ export class StoredWriter {
   add(bytes: Uint8Array, start: number, end: number): void {
     this.records.range(bytes, start, end);
     this.lengths.push(end - start);
-    if (this.records.length < (this.dictionaryLength > 0 ? format.BLOCK_BYTES : format.DICTIONARY_BYTES)) return;
-    this.packRecords();
-    if (this.offsets.length - this.firstBlock >= format.GROUP_BLOCKS) this.endGroup();
+    this.packIfFull();
+  }
+
+  /** Records that lie end to end, a block's worth to a copy. `starts` ends with their end. */
+  addAll(bytes: Uint8Array, starts: Int32Array): void {
+    for (let record = 0, to = starts.length - 1; record < to;) {
+      const start = starts[record];
+      const limit = start + this.room;
+      do this.lengths.push(starts[record + 1] - starts[record]);
+      while (++record < to && starts[record] < limit);
+      this.records.range(bytes, start, starts[record]);
+      this.packIfFull();
+    }
   }
 
   /** Takes over a group of another segment as it is. Each block comes with the number of its documents. */
@@ -67,6 +77,16 @@ export class StoredWriter {
     this.noteBlock();
     const blocks = this.out.section(this.offsets.view(), this.firstDocs.view());
     return { blocks, groups: this.out.section(this.groups.view()) };
+  }
+
+  private get room(): number {
+    return (this.dictionaryLength > 0 ? format.BLOCK_BYTES : format.DICTIONARY_BYTES) - this.records.length;
+  }
+
+  private packIfFull(): void {
+    if (this.room > 0) return;
+    this.packRecords();
+    if (this.offsets.length - this.firstBlock >= format.GROUP_BLOCKS) this.endGroup();
   }
 
   private beginGroup(dictionary: Uint8Array): void {
