@@ -27,6 +27,9 @@ function manualThread(events) {
       get length() {
         return waiting.length;
       },
+      get backlog() {
+        return waiting.length;
+      },
       get hasRoom() {
         return waiting.length < LINE_MAX;
       },
@@ -57,7 +60,7 @@ it('keeps its last thread from jobs that spare it, until their line is full', ()
   const pool = poolOf(2);
   for (let i = 0; i <= LINE_MAX; i++) submit(pool, true);
   expect(pool.stats()).toMatchObject({ active: 1, queued: LINE_MAX });
-  expect(pool.isNearlyFull).toBe(true);
+  expect([pool.isBehindBy(LINE_MAX), poolOf(2).isBehindBy(0)]).toEqual([true, false]);
   submit(pool, true);
   expect(pool.stats()).toMatchObject({ active: 2, queued: LINE_MAX });
 });

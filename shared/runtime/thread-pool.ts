@@ -23,6 +23,8 @@ export interface PoolThread<Job> {
 /** The jobs that a busy thread has been sent ahead. */
 export interface Line<Job> {
   readonly length: number;
+  /** Those that the thread has not begun. It may be further on than the main thread has heard. */
+  readonly backlog: number;
   readonly hasRoom: boolean;
   add(job: Job): void;
   readonly last: Job | undefined;
@@ -77,9 +79,9 @@ export class ThreadPool<Job extends PoolJob, Thread extends PoolThread<Job>> {
     return this.idle.length === this.threads.size && !this.isStopped;
   }
 
-  /** Whether a job that spares a thread has nowhere to go but to that one, or to the queue. */
-  get isNearlyFull(): boolean {
-    return this.isDownToLastThread && this.shortestLine() === undefined && !this.isStopped;
+  /** Whether the threads that a job may not spare all have `backlog` jobs still to begin. */
+  isBehindBy(backlog: number): boolean {
+    return this.isDownToLastThread && (this.shortestLine()?.backlog ?? Infinity) >= backlog && !this.isStopped;
   }
 
   private get isDownToLastThread(): boolean {

@@ -16,7 +16,7 @@ export const CANCELLED_JOB = 1;
 export const UNSTORED_RUNS = 2;
 /** Each holds the id of a job that was sent ahead, until the worker begins it or the main thread takes it back. */
 export const FIRST_TICKET = 3;
-export const TICKETS = 4;
+export const TICKETS = 8;
 /** The slot of the page that the worker asked for. This cell and those after it are pins. */
 export const LOADED_SLOT = FIRST_TICKET + TICKETS;
 export const FIRST_PIN = LOADED_SLOT + 1;

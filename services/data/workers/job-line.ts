@@ -30,6 +30,12 @@ export class JobLine implements Line<Job> {
     return this.waiting.length;
   }
 
+  get backlog(): number {
+    let count = 0;
+    for (const { ticket, id } of this.waiting) count += Number(Atomics.load(this.mailbox, ticket) === id);
+    return count;
+  }
+
   get last(): Job | undefined {
     return this.waiting.at(-1)?.job;
   }

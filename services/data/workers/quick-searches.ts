@@ -1,5 +1,5 @@
 // To wake a worker and hear back costs as much as most plain searches do. So the main thread tries those itself while they
-// come one at a time, and again when the workers have all that they can take. It hands one over as soon as it would have
+// come one at a time, and again when the workers have a backlog. It hands one over as soon as it would have
 // to wait for a page, or has used up its moment.
 import type { Pointer } from '#shared/engine/kernels/kernels.js';
 import { Workspace } from '#shared/engine/kernels/workspace.js';
@@ -16,6 +16,7 @@ import type { JobOptions } from './workers.js';
 const MOMENT_MS = 5;
 /** Once searches have taken so much of a turn of the event loop, no more are begun in it. */
 const TURN_MS = 2;
+const LONE_COUNT_MIN = 3;
 const REPLY_BYTES_MAX = 256 << 10;
 const CHECKPOINTS_PER_LOOK = 4;
 /** After a search is handed over, so many go straight to the workers at most: twice as many each time. */
@@ -30,6 +31,8 @@ export class QuickSearches {
   private readonly briefing: Briefing;
   private readonly holdings: Holdings;
   private spentInTurnMs: number | undefined;
+  /** How many in a row have come alone. */
+  private loneCount = LONE_COUNT_MIN;
   private pause = 0;
   private pauseLeft = 0;
 
@@ -50,9 +53,10 @@ export class QuickSearches {
     this.holdings = new Holdings(this.workspace, this.pages, () => ({ checkpoint: handOver, admit: handOver }));
   }
 
-  /** Two in one turn of the event loop mean that clients are waiting, and the other cores should help. */
-  get isFirstInTurn(): boolean {
-    return this.spentInTurnMs === undefined;
+  /** Notes that a search has come. Two at once, or in one turn of the event loop, mean that the other cores should help. */
+  isAlone(areWorkersIdle: boolean): boolean {
+    this.loneCount = areWorkersIdle && this.spentInTurnMs === undefined ? this.loneCount + 1 : 0;
+    return this.loneCount >= LONE_COUNT_MIN;
   }
 
   accepts(input: QueryInput, options: JobOptions): boolean {
@@ -62,7 +66,7 @@ export class QuickSearches {
 
   /** For one that it accepts. Undefined if a worker has to do it. So it is with one that fails: the worker will say why. */
   attempt(input: QueryInput, options: JobOptions): QueryOutput | undefined {
-    if (this.isFirstInTurn) setImmediate(() => (this.spentInTurnMs = undefined));
+    if (this.spentInTurnMs === undefined) setImmediate(() => (this.spentInTurnMs = undefined));
     const startMs = performance.now();
     this.deadlineMs = startMs + MOMENT_MS;
     const output = this.run(input, options);

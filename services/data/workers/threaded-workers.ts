@@ -14,6 +14,8 @@ import { type Job, WorkerThread } from './worker-thread.js';
 import type { JobOptions, SegmentList, Workers } from './workers.js';
 
 const SEARCH_QUEUE_MAX = 10_000;
+/** With so many searches still to begin, a worker will not run dry while the main thread does one. */
+const BACKLOG_MIN = 4;
 
 type Pool = ThreadPool<Job, WorkerThread>;
 type PoolName = 'search' | 'write' | 'refresh' | 'merge';
@@ -83,7 +85,7 @@ export class ThreadedWorkers implements Workers {
   run<Name extends JobName>(name: Name, input: JobInput<Name>, options: JobOptions): Promise<JobOutput<Name>> {
     const pool = this.pools.get(POOL_OF[name]) as Pool;
     const isQuick = name === 'query' && this.isQuick(input as JobInput<'query'>, options);
-    const isDoneHere = isQuick && (pool.isNearlyFull || (pool.isIdle && this.quick?.isFirstInTurn === true));
+    const isDoneHere = isQuick && (this.quick?.isAlone(pool.isIdle) === true || pool.isBehindBy(BACKLOG_MIN));
     const output = isDoneHere ? this.quick?.attempt(input as JobInput<'query'>, options) : undefined;
     if (output !== undefined) return Promise.resolve(output as JobOutput<Name>);
     const sparesThread = isQuick && !isDoneHere;
