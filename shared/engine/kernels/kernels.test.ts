@@ -118,12 +118,28 @@ describe.each([
     const inverses = Float32Array.from(upTo(256), (norm) => 1 / (0.3 + norm / 9));
     const [chosen, packed] = [place(Uint32Array.from(selected)), place(packPlainly(frequencies, 5))];
     const scores = workspace.allocateScores();
-    kernels.scoreSelection(chosen, both.length, packed, 5, place(norms), place(inverses), 2.5, workspace.lanes, scores);
+    kernels.scoreSelection(chosen, both.length, packed, 5, place(norms), place(inverses), 2.5, workspace.lanes);
+    kernels.spreadScores(chosen, both.length, workspace.lanes, scores);
     const expected = both.map((doc) => {
       const worth = fround((frequencies[others.indexOf(doc)] + 1) * inverses[norms[doc]]);
       return fround(2.5 - fround(2.5 / fround(1 + worth)));
     });
     expect(both.map((doc) => f64[scores / 8 + doc])).toEqual(expected);
+  });
+
+  it('spreads the scores that reach a floor, or adds all to those that are known', () => {
+    const own = Float32Array.from(others, () => random.between(1, 10));
+    const [chosen, lanes] = [place(Uint32Array.from(others)), place(own)];
+    const [hits, scores] = [bitsOf(docs), place(new Float64Array(WINDOW_DOCS).fill(NaN))];
+    kernels.fillScores(hits, scores, 100);
+    kernels.addSelectionScores(chosen, others.length, lanes, hits, scores);
+    const sums = others.map((doc, i) => own[i] + (isOwn.has(doc) ? 100 : 0));
+    expect(others.map((doc) => f64[scores / 8 + doc])).toEqual(sums);
+
+    const isAnyLeft = kernels.spreadScoresFrom(chosen, others.length, lanes, 7, hits, scores);
+    const kept = others.map((doc, i) => [doc, own[i]]).filter(([, score]) => score >= 7);
+    expect(docsOf(hits).map((doc) => [doc, f64[scores / 8 + doc]])).toEqual(kept);
+    expect(Boolean(isAnyLeft)).toBe(kept.length > 0);
   });
 
   it('adds scores only where they mean something', () => {

@@ -37,9 +37,11 @@ export interface Kernels {
   selectSparse(docs: Pointer, from: number, base: number, hits: Bits, selection: Pointer): number;
   /** Narrows `hits` to `docs`, and selects those. */
   selectDense(docs: Bits, hits: Bits, selection: Pointer): number;
+  /** Sets the bits of the u32 documents, up to the first that lies beyond the window at `base`. */
+  markSparse(docs: Pointer, base: number, bits: Bits): void;
   /** Sets the bit of each u32 document in a bit set that spans the segment. */
   markDocs(docs: Pointer, count: number, bits: Pointer): void;
-  /** BM25 in single precision, operation for operation as Lucene has it. `frequencies` are packed, less one. */
+  /** BM25 in single precision, operation for operation as Lucene has it, to `lanes`. `frequencies` are packed, less one. */
   scoreSelection(
     selection: Pointer,
     count: number,
@@ -49,8 +51,20 @@ export interface Kernels {
     inverseNorms: Pointer,
     weight: number,
     lanes: Pointer,
-    scores: Scores,
   ): void;
+  /** Gives each selected document its f32 of `lanes`. */
+  spreadScores(selection: Pointer, count: number, lanes: Pointer, scores: Scores): void;
+  /** Likewise for those that score at least `least`, which become the hits. */
+  spreadScoresFrom(
+    selection: Pointer,
+    count: number,
+    lanes: Pointer,
+    least: number,
+    hits: Bits,
+    scores: Scores,
+  ): AnyLeft;
+  /** Likewise for all, but it adds to the scores of the `known`. */
+  addSelectionScores(selection: Pointer, count: number, lanes: Pointer, known: Bits, scores: Scores): void;
 
   /**
    * Makes a candidate of each position of the selected postings, less the term's `offset` in the phrase.

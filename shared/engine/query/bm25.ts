@@ -1,5 +1,5 @@
 // BM25 as Elasticsearch computes it: in single precision, from one-byte lengths, and with the factor `k1 + 1`.
-import type { Pointer, Scores } from '../kernels/kernels.js';
+import type { Pointer } from '../kernels/kernels.js';
 import type { Workspace } from '../kernels/workspace.js';
 import { LENGTH_OF_NORM } from '../segment/postings/norms.js';
 import type { FieldTerms } from '../segment/terms/field-terms.js';
@@ -51,7 +51,7 @@ export class Bm25 {
     return fround(weight - fround(weight / fround(1 + fround(frequency * this.inverseNorm(length)))));
   }
 
-  /** Scores the workspace's selection. `frequencies` are packed, each less one, and no view of a file. */
+  /** Scores the workspace's selection, into its lanes. `frequencies` are packed, each less one, and no view of a file. */
   scoreSelection(
     terms: FieldTerms,
     window: number,
@@ -59,12 +59,11 @@ export class Bm25 {
     frequencies: Pointer,
     width: number,
     weight: number,
-    scores: Scores,
   ): void {
     const { kernels, selection, lanes } = this.workspace;
     const norms = terms.norms(window);
     const table = norms === undefined ? this.flatNorms : this.inverseNorms;
-    kernels.scoreSelection(selection, count, frequencies, width, norms ?? selection, table, weight, lanes, scores);
+    kernels.scoreSelection(selection, count, frequencies, width, norms ?? selection, table, weight, lanes);
   }
 
   /** What to give `PostingsCursor.dilution` in this segment. */

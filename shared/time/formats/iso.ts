@@ -9,8 +9,18 @@ const FRACTION_DIGITS_MAX = 9;
 const ZONE_LENGTH_MIN = '+01'.length;
 /** Of the first digits of a fraction. */
 const DIGIT_MS = [100, 10, 1];
-const TWO_DIGITS = Array.from({ length: 60 }, (_, value) => String(value).padStart(2, '0'));
-const THREE_DIGITS = Array.from({ length: 1000 }, (_, value) => String(value).padStart(3, '0'));
+/** By the minute of the day. */
+const printedMinutes: (string | undefined)[] = new Array<undefined>(DAY_MS / MINUTE_MS);
+
+const padded = (value: number, digits: number): string => String(Math.floor(value)).padStart(digits, '0');
+
+function printMinute(minute: number): string {
+  return (printedMinutes[minute] ??= `T${padded(minute / 60, 2)}:${padded(minute % 60, 2)}:`);
+}
+
+function printSeconds(ms: number): string {
+  return `${padded(ms / SECOND_MS, 2)}.${padded(ms % SECOND_MS, 3)}Z`;
+}
 
 export class IsoNotation implements Notation {
   private text = '';
@@ -56,9 +66,9 @@ export class IsoNotation implements Notation {
       this.printedDay = { ms: dayMs, text: text.slice(0, text.indexOf('T')) };
     }
     const ms = localMs - dayMs;
-    const count = (unitMs: number): string => TWO_DIGITS[Math.floor(ms / unitMs) % 60];
-    const fraction = THREE_DIGITS[ms % SECOND_MS];
-    return `${this.printedDay.text}T${count(HOUR_MS)}:${count(MINUTE_MS)}:${count(SECOND_MS)}.${fraction}Z`;
+    const minute = Math.floor(ms / MINUTE_MS);
+    const rest = ms - minute * MINUTE_MS;
+    return this.printedDay.text + printMinute(minute) + (rest === 0 ? '00.000Z' : printSeconds(rest));
   }
 
   private date(): number {

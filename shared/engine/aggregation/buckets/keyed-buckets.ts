@@ -115,10 +115,23 @@ export class KeyedBuckets {
       const period = keys.periodOf?.(column.onlyValueOf(window * WINDOW_DOCS + docs[start]));
       if (period === undefined) break;
       const end = firstRowAfter(block, start, column.firstAtLeast(window, period.endMs));
-      this.collectUnderKey(rowsOf(block, start, end), period.id, children);
+      // To cut the block costs more than to count it.
+      if (this.isCountedOnly(block)) this.count(block.soleBucket, period.id, end - start);
+      else this.collectUnderKey(rowsOf(block, start, end), period.id, children);
       start = end;
     }
     return start;
+  }
+
+  private isCountedOnly({ soleBucket }: DocBlock): boolean {
+    return soleBucket !== NONE && this.children.members.length === 0 && this.accepts === undefined;
+  }
+
+  /** Returns the bucket. */
+  private count(parent: number, id: number, docCount: number): number {
+    const bucket = this.table.bucketOf(parent, id);
+    this.counts.covering(this.table.limit)[bucket] += docCount;
+    return bucket;
   }
 
   private collectUnderKey(block: DocBlock, id: number, children: BlockCollector): void {
@@ -130,9 +143,7 @@ export class KeyedBuckets {
       kernels.fillIds(buckets.byteOffset, count, id);
       return this.collect(block, children);
     }
-    const soleBucket = table.bucketOf(block.soleBucket, id);
-    this.counts.covering(table.limit)[soleBucket] += count;
-    if (this.children.members.length === 0) return;
+    const soleBucket = this.count(block.soleBucket, id, count);
     kernels.fillIds(buckets.byteOffset, count, soleBucket);
     children({ window, count, docs, buckets, bucketLimit: table.limit, soleBucket });
   }

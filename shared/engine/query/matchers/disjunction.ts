@@ -69,6 +69,10 @@ export class Disjunction implements Matcher {
     const last = planes + (required - 1) * WINDOW_BYTES;
     for (let plane = planes; plane <= last; plane += WINDOW_BYTES) kernels.clearBits(plane);
     for (const { matcher } of this.clauses) {
+      if (required === 1 && matcher.mark !== undefined) {
+        matcher.mark(window, planes);
+        continue;
+      }
       workspace.copyBits(clauseHits, hits);
       if (!matcher.narrow(window, clauseHits)) continue;
       for (let plane = last; plane > planes; plane -= WINDOW_BYTES) {
@@ -95,7 +99,9 @@ export class Disjunction implements Matcher {
       const isEssential = !(toCome <= floor);
       if (!isEssential && kernels.keepAbove(found, scores, floor - toCome) === 0) return false;
       workspace.copyBits(clauseHits, isEssential ? hits : found);
-      if (matcher.score(window, clauseHits, clauseScores, floorLess(floor, total, bound))) {
+      const ownFloor = floorLess(floor, total, bound);
+      if (ownFloor <= 0 && matcher.addScores !== undefined) matcher.addScores(window, clauseHits, found, scores);
+      else if (matcher.score(window, clauseHits, clauseScores, ownFloor)) {
         kernels.addScores(found, scores, clauseHits, clauseScores);
       }
       toCome -= bound;

@@ -41,6 +41,10 @@ export class TermFilter implements Filter {
   narrow(window: number, hits: Bits): boolean {
     return this.postings.narrow(window, hits);
   }
+
+  mark(window: number, bits: Bits): void {
+    this.postings.mark(window, bits);
+  }
 }
 
 /** Documents that were gathered beforehand, such as those of all the terms with some prefix. */

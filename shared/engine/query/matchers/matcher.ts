@@ -24,7 +24,13 @@ export interface Matcher {
   narrow(window: number, hits: Bits): boolean;
   /** As `narrow`, and writes the score of each hit. It may drop those that score no more than `floor`. */
   score(window: number, hits: Bits, scores: Scores, floor: number): boolean;
+
+  // Short cuts for a disjunction, where a matcher has them.
+  /** Sets the bits of all its matches. */
+  mark?(window: number, bits: Bits): void;
+  /** Adds its matches among `hits`, which it uses up, to `known`, and its scores to theirs. */
+  addScores?(window: number, hits: Bits, known: Bits, scores: Scores): void;
 }
 
 /** The half of a matcher that says which documents match. */
-export type Filter = Omit<Matcher, 'maxScore' | 'score'>;
+export type Filter = Omit<Matcher, 'maxScore' | 'score' | 'addScores'>;

@@ -74,9 +74,11 @@ export class PhraseMatcher implements Matcher {
     if (!this.hasAllTerms(window, hits)) return false;
     if (floor > 0 && !this.couldBeat(window, hits, scores, floor)) return false;
     const count = this.findPhrases(window, hits);
-    if (count > 0)
-      this.bm25.scoreSelection(this.terms, window, count, this.workspace.integers, 32, this.weight, scores);
-    return count > 0;
+    if (count === 0) return false;
+    const { kernels, integers, selection, lanes } = this.workspace;
+    this.bm25.scoreSelection(this.terms, window, count, integers, 32, this.weight);
+    kernels.spreadScores(selection, count, lanes, scores);
+    return true;
   }
 
   private hasAllTerms(window: number, hits: Bits): boolean {
@@ -86,12 +88,12 @@ export class PhraseMatcher implements Matcher {
 
   /** Keeps the hits that would beat the floor if the phrase stood wherever its rarest term does. */
   private couldBeat(window: number, hits: Bits, scores: Scores, floor: number): boolean {
-    const { kernels, integers } = this.workspace;
+    const { kernels, integers, selection, lanes } = this.workspace;
     const rarest = this.cursors[0];
     const count = rarest.select(window, hits);
     kernels.copy(integers, rarest.frequencies(), packedBytes(rarest.count, rarest.frequencyWidth));
-    this.bm25.scoreSelection(this.terms, window, count, integers, rarest.frequencyWidth, this.weight, scores);
-    return kernels.keepAbove(hits, scores, floor) !== 0;
+    this.bm25.scoreSelection(this.terms, window, count, integers, rarest.frequencyWidth, this.weight);
+    return kernels.spreadScoresFrom(selection, count, lanes, floor, hits, scores) !== 0;
   }
 
   /** Narrows and selects the hits, leaves their frequencies less one in `integers`, and returns how many there are. */

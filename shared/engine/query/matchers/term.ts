@@ -24,14 +24,32 @@ export class TermMatcher extends TermFilter implements Matcher {
     return this.bm25.bound(this.weight, this.postings.dilution(this.padding));
   }
 
-  score(window: number, hits: Bits, scores: Scores): boolean {
+  score(window: number, hits: Bits, scores: Scores, floor: number): boolean {
+    const count = this.scoreIntoLanes(window, hits);
+    if (count === 0) return false;
+    const { kernels, selection, lanes } = this.terms.file.workspace;
+    if (floor > 0) return kernels.spreadScoresFrom(selection, count, lanes, floor, hits, scores) !== 0;
+    kernels.spreadScores(selection, count, lanes, scores);
+    return true;
+  }
+
+  addScores(window: number, hits: Bits, known: Bits, scores: Scores): void {
+    const count = this.scoreIntoLanes(window, hits);
+    if (count === 0) return;
+    const { kernels, selection, lanes } = this.terms.file.workspace;
+    kernels.addSelectionScores(selection, count, lanes, known, scores);
+    kernels.or(known, hits);
+  }
+
+  /** Returns the number of hits that are left. */
+  private scoreIntoLanes(window: number, hits: Bits): number {
     const { postings } = this;
     const count = postings.select(window, hits);
-    if (count === 0) return false;
+    if (count === 0) return 0;
     // The kernel reads frequencies and norms together, and only one of them can be a view.
     const { kernels, integers } = this.terms.file.workspace;
     kernels.copy(integers, postings.frequencies(), packedBytes(postings.count, postings.frequencyWidth));
-    this.bm25.scoreSelection(this.terms, window, count, integers, postings.frequencyWidth, this.weight, scores);
-    return true;
+    this.bm25.scoreSelection(this.terms, window, count, integers, postings.frequencyWidth, this.weight);
+    return count;
   }
 }

@@ -80,6 +80,13 @@ export class PostingsCursor {
     return this.kernels.selectDense(this.docs, hits, this.workspace.selection);
   }
 
+  /** Sets the bits of the term's documents in one window. */
+  mark(window: number, bits: Bits): void {
+    if (!this.enter(window)) return;
+    if (this.dense) this.kernels.or(bits, this.docs);
+    else this.kernels.markSparse(this.docs + 4 * this.firstIndexIn(window), window << WINDOW_SHIFT, bits);
+  }
+
   /** Sets the bit of each of the term's documents in a bit set that spans the segment. */
   markAll(bits: Pointer): void {
     for (let block = 0; block < this.blockCount; block++) {

@@ -2,6 +2,7 @@
 import { encodeDouble } from '#shared/json/float.js';
 import type { Aggregation, CollectContext, Collector, Definition, ReduceContext, Reducer } from '../../aggregation.js';
 import type { AggregationGroup, GroupPartial, GroupSchema } from '../../group.js';
+import type { RangeKeys } from '../../keys/keys.js';
 import { readAtLeast } from '../../options.js';
 import { type PortableNumber, toPortable } from '../../portable.js';
 import { Double, type Result } from '../../result.js';
@@ -28,8 +29,17 @@ interface HistogramSchema {
   readonly children: GroupSchema;
 }
 
-/** The buckets that have documents, in no order. */
-type HistogramPartial = readonly (readonly [key: PortableNumber, docCount: number, children: GroupPartial])[];
+/**
+ * The buckets that have documents, in no order. A time takes several times as long to print and to parse as a small number,
+ * so each key is given as its distance from `origin`.
+ */
+interface HistogramPartial {
+  readonly origin: number;
+  readonly distances: readonly PortableNumber[];
+  readonly docCounts: readonly number[];
+  readonly children: readonly GroupPartial[];
+}
+
 type Bucket = MergedBucket<number>;
 
 export type AxisAggregation = Aggregation<HistogramPartial, HistogramSchema>;
@@ -62,12 +72,21 @@ function collector(
   // Ranges are cut to the hard bounds as they are read.
   const accepts = ranges === undefined ? admits && ((id: number) => admits(keys.keyOf(id))) : undefined;
   const buckets = new KeyedBuckets({ reader: source.reader, keys, accepts, children }, context);
-  const keyOf = (bucket: number): PortableNumber => toPortable(keys.keyOf(buckets.table.idOf(bucket)));
   return {
     schema: { values: source.schema, extended, children: buckets.children.schema },
     forLeaf: (leaf) => buckets.forLeaf(leaf),
-    partial: (parent) =>
-      buckets.under(parent).map((bucket) => [keyOf(bucket), buckets.docCount(bucket), buckets.childPartials(bucket)]),
+    partial: (parent) => partialOf(buckets, buckets.under(parent), keys),
+  };
+}
+
+function partialOf(buckets: KeyedBuckets, chosen: readonly number[], keys: RangeKeys): HistogramPartial {
+  const own = chosen.map((bucket) => keys.keyOf(buckets.table.idOf(bucket)));
+  const origin = own.every((key) => Number.isSafeInteger(2 * key)) ? (own.at(0) ?? 0) : 0;
+  return {
+    origin,
+    distances: own.map((key) => toPortable(key - origin)),
+    docCounts: chosen.map((bucket) => buckets.docCount(bucket)),
+    children: chosen.map((bucket) => buckets.childPartials(bucket)),
   };
 }
 
@@ -97,7 +116,7 @@ function reducer(
       const found = merge(partials).filter(({ docCount }) => docCount >= minDocCount);
       context.countBuckets(found.length);
       const buckets = minDocCount === 0 ? withEmptyBuckets(found, extended, axis, context) : found;
-      const shown = buckets.sort(compare).map(show);
+      const shown = (order[0] === KEY_ASCENDING ? buckets : buckets.sort(compare)).map(show);
       return { buckets: keyed ? new Map(shown.map((bucket) => [nameOf(bucket), bucket])) : shown };
     },
   };
@@ -105,15 +124,19 @@ function reducer(
 
 /** In the order of their keys. */
 function merge(partials: readonly HistogramPartial[]): Bucket[] {
+  const all: Bucket[] = [];
+  for (const { origin, distances, docCounts, children } of partials) {
+    distances.forEach((distance, i) =>
+      all.push({ key: origin + Number(distance), docCount: docCounts[i], children: [children[i]] }),
+    );
+  }
   const merged: Bucket[] = [];
-  const all = ([] as HistogramPartial[number][]).concat(...partials);
-  let last: Bucket | undefined;
-  for (const [portable, docCount, children] of all.sort((a, b) => Number(a[0]) - Number(b[0]))) {
-    const key = Number(portable);
-    if (last?.key === key) {
-      last.docCount += docCount;
-      last.children.push(children);
-    } else merged.push((last = { key, docCount, children: [children] }));
+  for (const bucket of all.sort((a, b) => a.key - b.key)) {
+    const last = merged.at(-1);
+    if (last?.key === bucket.key) {
+      last.docCount += bucket.docCount;
+      last.children.push(bucket.children[0]);
+    } else merged.push(bucket);
   }
   return merged;
 }
