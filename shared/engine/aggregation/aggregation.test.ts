@@ -81,6 +81,16 @@ test('a shard refuses to build more buckets than its memory allows', () => {
   expect(() => aggregate([wide], under(under(sums)))).toThrow(expect.objectContaining({ status: 429 }));
 });
 
+test('a shard can be interrupted while it hands over many buckets', () => {
+  const wide = new MemoryIndex(mapping).addSegment([...Array(4000).keys()].map((count) => ({ count })));
+  const checkpointsFor = (size) => {
+    let count = 0;
+    aggregate([wide], { a: { terms: { field: 'count', size } } }, { checkpoint: () => count++ });
+    return count;
+  };
+  expect(checkpointsFor(4000) - checkpointsFor(10)).toBe(3);
+});
+
 const avg = { avg: { field: 'count' } };
 const byTag = (order, aggs) => ({ terms: { field: 'tag', order }, aggs });
 const byDay = (options) => ({ date_histogram: { field: 'day', ...options } });

@@ -53,10 +53,11 @@ it.each([
   expect(written / added).toBeLessThan(5);
 });
 
-it('joins small segments at rest, but for one that dwarfs the others or is merging', () => {
+it('joins small segments at rest, but for one that dwarfs the others, is merging or has deletions', () => {
   expect(nextRestingMerge([segment(40 * MB), ...alike(3, 10 * MB)])).toEqual({ from: 0, to: 4 });
   expect(nextRestingMerge([segment(100 * MB), ...alike(3, 10 * MB)])).toEqual({ from: 1, to: 4 });
   expect(nextRestingMerge([segment(MB), segment(MB, { isMerging: true }), segment(MB)])).toBeUndefined();
+  expect(nextRestingMerge([segment(MB, { deletedDocs: 1 }), ...alike(2, MB)])).toEqual({ from: 1, to: 3 });
   expect(nextRestingMerge(alike(2, 129 * MB))).toBeUndefined();
 });
 

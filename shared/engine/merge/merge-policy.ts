@@ -55,13 +55,17 @@ export function nextMerge(segments: readonly MergeCandidate[]): MergePlan | unde
   return best ?? nextExpunge(segments, DELETED_SHARE_MAX);
 }
 
-/** For a shard that is not being written, and so has time to spare: joins as many small segments as it can. */
+/**
+ * For a shard that is not being written, and so has time to spare: joins as many small segments as it can.
+ * It leaves those with deleted documents, whose going would change scores while nothing else does.
+ */
 export function nextRestingMerge(segments: readonly MergeCandidate[]): MergePlan | undefined {
+  const isFree = ({ isMerging, deletedDocs }: MergeCandidate): boolean => !isMerging && deletedDocs === 0;
   let widest: MergePlan = { from: 0, to: 1 };
   for (let from = 0; from < segments.length; from++) {
     let total = 0;
     let largest = 0;
-    for (let to = from + 1; to <= segments.length && !segments[to - 1].isMerging; to++) {
+    for (let to = from + 1; to <= segments.length && isFree(segments[to - 1]); to++) {
       const bytes = Math.max(FLOOR_BYTES, liveBytes(segments[to - 1]));
       total += bytes;
       largest = Math.max(largest, bytes);

@@ -52,6 +52,8 @@ export interface QueryOutput extends Omit<ShardQueryResponse, 'hits' | 'hitsJson
   readonly last?: RankedDoc;
 }
 
+/** What a search that has run out of time gets for handing over what it has found. */
+const WRAP_UP_MS = 300;
 const OUT_OF_TIME: QueryOutput = { total: 0, ranked: [], timedOut: true, terminatedEarly: false };
 
 export function query(input: QueryInput, context: JobContext): QueryOutput {
@@ -80,7 +82,7 @@ export function query(input: QueryInput, context: JobContext): QueryOutput {
       last: input.fetch && input.page ? ranked.at(-1) : undefined,
     };
   } catch (error) {
-    // Time ran out where there was nothing to show yet, as while the query was parsed.
+    // Time ran out where there was nothing to show yet, as while the query was parsed, or too much to hand over.
     if (error instanceof OutOfTime) return OUT_OF_TIME;
     throw error;
   }
@@ -138,7 +140,7 @@ function specOf({ body, page }: QueryInput): SearchSpec {
 }
 
 interface Deadline {
-  /** Undefined if there is none, and once it has been met: what has been found by then is still to be handed over. */
+  /** Undefined if there is none, and while the hits are fetched. */
   atMs: number | undefined;
 }
 
@@ -153,7 +155,7 @@ function shardOf(input: SearchInput, context: JobContext, deadline: Deadline, pr
   const checkpoint = (): void => {
     context.checkpoint();
     if (deadline.atMs === undefined || Date.now() < deadline.atMs) return;
-    deadline.atMs = undefined;
+    deadline.atMs = Date.now() + WRAP_UP_MS;
     throw new OutOfTime();
   };
   const statistics = totals && takenFrom(totals);

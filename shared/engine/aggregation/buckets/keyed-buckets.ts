@@ -12,6 +12,7 @@ import { type KeyFilter, remembering, RowSieve } from './row-sieve.js';
 
 /** A window with more keys is faster to decode. */
 const RUNS_MAX = 16;
+const BUCKETS_PER_CHECKPOINT = 1024;
 
 export interface Grouping {
   readonly reader: ValueReader;
@@ -30,6 +31,7 @@ export class KeyedBuckets {
   private readonly counts: BucketSlots<Int32Array>;
   private readonly ids: Int32Array;
   private readonly sieve: RowSieve;
+  private sentCount = 0;
 
   constructor(
     private readonly grouping: Grouping,
@@ -96,6 +98,7 @@ export class KeyedBuckets {
 
   /** For a bucket that is sent to the coordinator. */
   childPartials(bucket: number): GroupPartial {
+    if (++this.sentCount % BUCKETS_PER_CHECKPOINT === 0) this.shard.checkpoint();
     this.memory.reserveBucket(this.children.members.length);
     return this.children.partial(bucket);
   }

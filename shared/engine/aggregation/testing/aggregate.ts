@@ -11,13 +11,15 @@ export const NOW_MS = Date.UTC(2020, 0, 10, 12);
 
 export interface Search extends ReduceOptions {
   readonly query?: JsonObject;
+  readonly checkpoint?: () => void;
 }
 
 /** The reply's JSON, with each index as one shard of the search. They are named `index-0`, `index-1` and so on. */
 export function aggregate(indices: readonly MemoryIndex[], aggs: JsonObject, search: Search = {}): string {
+  const { checkpoint = (): void => {} } = search;
   const partials = indices.map(({ mapping, settings, leaves }, i) => {
     const workspace = testWorkspace();
-    const shard = { index: `index-${i}`, mapping, settings, leaves, workspace, nowMs: NOW_MS, checkpoint() {} };
+    const shard = { index: `index-${i}`, mapping, settings, leaves, workspace, nowMs: NOW_MS, checkpoint };
     return workspace.scoped(() => collect(shard, aggs, search.query));
   });
   return reduceAggregations(aggs, partials, search);
