@@ -16,6 +16,7 @@ import { FielddataLedger } from './fielddata-ledger.js';
 import { JobLine, type Waiting } from './job-line.js';
 import type { JobName } from './jobs.js';
 import type { ThreadData, WorkerMessage } from './protocol.js';
+import { lean } from './lean.js';
 import type { JobOptions } from './workers.js';
 
 const JOB_IDS = 2 ** 30;
@@ -121,7 +122,8 @@ export class WorkerThread {
   }
 
   private post({ name, input, options }: Job, id: number, ticket?: number): void {
-    this.worker.postMessage(this.briefing.messageFor(id, name, input, options, ticket), options.transfer);
+    const sent = name === 'query' ? lean(input as object) : input;
+    this.worker.postMessage(lean(this.briefing.messageFor(id, name, sent, options, ticket)), options.transfer);
   }
 
   private begin(job: Job, id: number): void {

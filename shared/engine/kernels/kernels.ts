@@ -109,6 +109,8 @@ export interface Kernels {
   fillIds(ids: Pointer, count: number, id: number): void;
   /** Each id is the distance of a whole value from `min`. */
   idsByDistance(values: Pointer, at: Pointer, count: number, min: number, ids: Pointer): void;
+  /** Each id is `first + step * integers[at[i]]`. */
+  idsOfIntegers(integers: Pointer, at: Pointer, count: number, first: number, step: number, ids: Pointer): void;
   /** Each id is `floor((value - offset) / interval) - first`. */
   idsByStep(
     values: Pointer,

@@ -10,6 +10,9 @@ export const B = 0.75;
 /** Covers the rounding of single precision, so that a bound is never below a score. */
 const BOUND_MARGIN = 1 + 1e-5;
 
+/** One search after another scores the same field. */
+const lastTable = { averageLength: NaN, inverseNorms: new Float32Array(256) };
+
 /** Over the whole shard. Deleted documents count, until they are merged away. */
 export interface FieldStatistics {
   readonly docCount: number;
@@ -31,10 +34,15 @@ export class Bm25 {
     this.averageLength = statistics.docCount === 0 ? 1 : fround(statistics.totalFrequency / statistics.docCount);
     this.inverseNorms = workspace.allocate(256 * 4);
     this.flatNorms = workspace.allocate(256 * 4);
+    if (lastTable.averageLength !== this.averageLength) {
+      lastTable.averageLength = this.averageLength;
+      for (let norm = 0; norm < 256; norm++) lastTable.inverseNorms[norm] = this.inverseNorm(LENGTH_OF_NORM[norm]);
+    }
+    const { f32 } = workspace;
     const flat = this.inverseNorm(1);
     for (let norm = 0; norm < 256; norm++) {
-      workspace.f32[(this.inverseNorms >>> 2) + norm] = this.inverseNorm(LENGTH_OF_NORM[norm]);
-      workspace.f32[(this.flatNorms >>> 2) + norm] = flat;
+      f32[(this.inverseNorms >>> 2) + norm] = lastTable.inverseNorms[norm];
+      f32[(this.flatNorms >>> 2) + norm] = flat;
     }
   }
 

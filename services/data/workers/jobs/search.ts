@@ -21,6 +21,7 @@ import { suggestOnShard } from '#shared/engine/suggest/suggest.js';
 import { parseExact } from '#shared/json/parse.js';
 import { Splice } from '#shared/json/splice.js';
 import type { JobContext } from '../job-context.js';
+import { lean } from '../lean.js';
 import { type PackedHits, packHits } from '../packed-hits.js';
 
 export interface SearchInput {
@@ -68,7 +69,7 @@ export function query(input: QueryInput, context: JobContext): QueryOutput {
     deadline.atMs = undefined;
     const hits = input.fetch ? fetchHits(search, spec.fetch, ranked.slice(spec.from)) : [];
     const isPrinted = input.printsHits && hits.length > 0;
-    return {
+    return lean({
       total,
       maxScore,
       ranked: input.fetch ? [] : ranked,
@@ -80,7 +81,7 @@ export function query(input: QueryInput, context: JobContext): QueryOutput {
       hits: isPrinted || hits.length === 0 ? undefined : packHits(hits),
       hitsJson: isPrinted ? spliceHits(new Splice(), hits).finishAlone() : undefined,
       last: input.fetch && input.page ? ranked.at(-1) : undefined,
-    };
+    });
   } catch (error) {
     // Time ran out where there was nothing to show yet, as while the query was parsed, or too much to hand over.
     if (error instanceof OutOfTime) return OUT_OF_TIME;

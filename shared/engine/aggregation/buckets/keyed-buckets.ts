@@ -61,11 +61,16 @@ export class KeyedBuckets {
       const keepsAll = !rows.isSpread && this.accepts === undefined;
       this.collect(keepsAll ? rows : this.sieve.sift(leaf.base, rows), children);
     });
+    const origin = this.accepts === undefined ? keys.originIn?.(leaf) : undefined;
     return (block) => {
-      const id = column === undefined ? NONE : this.soleIdIn(column, block.window);
+      const { window, docs, count } = block;
+      if (origin !== undefined && column?.distancesIn(window, docs.byteOffset, count, origin, this.ids.byteOffset)) {
+        return this.collect(block, children);
+      }
+      const id = column === undefined ? NONE : this.soleIdIn(column, window);
       if (id !== NONE) return this.collectUnderKey(block, id, children);
-      const collected = column?.ascendsIn(block.window) ? this.collectRuns(column, block, children) : 0;
-      if (collected < block.count) collectValues(rowsOf(block, collected, block.count));
+      const collected = column?.ascendsIn(window) ? this.collectRuns(column, block, children) : 0;
+      if (collected < count) collectValues(rowsOf(block, collected, count));
     };
   }
 

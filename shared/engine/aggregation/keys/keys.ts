@@ -15,6 +15,8 @@ export interface Keys {
   /** Above every id so far. */
   readonly limit: number;
   forLeaf(leaf: Leaf): Identify;
+  /** Set if each id is just its value less this. */
+  originIn?(leaf: Leaf): number | undefined;
   /** The id that all values from `min` to `max` share, or `NONE`. */
   idOfRange?(min: number, max: number): number;
   /** Set if each key stands for a period. Gives the id of the one that holds a time, and where that ends. */

@@ -26,6 +26,10 @@ class SmallRangeKeys implements TermKeys {
       kernels.idsByDistance(values.byteOffset, at.byteOffset, count, this.min, ids.byteOffset);
   }
 
+  originIn(): number {
+    return this.min;
+  }
+
   termOf(id: number): Numeric {
     return this.min + id;
   }

@@ -31,7 +31,7 @@ export class OrdinalKeys implements TermKeys {
     const { kernels } = workspace;
     const ownOrdinals: Identify = ({ count, values, at }, ids) =>
       kernels.idsByDistance(values.byteOffset, at.byteOffset, count, 0, ids.byteOffset);
-    if (globals.length === this.ordinals.count && this.missingRank === NONE) return ownOrdinals;
+    if (this.originIn(leaf) === 0 && this.missingRank === NONE) return ownOrdinals;
     if (globals.length > COPIED_TERMS_MAX) return (rows, ids) => translate(rows, globals, this.missingId, ids);
     // `MISSING_ORDINAL` finds its id just before the others.
     const copy = workspaceArray(workspace, Int32Array, 1 + globals.length);
@@ -41,6 +41,11 @@ export class OrdinalKeys implements TermKeys {
       ownOrdinals(rows, ids);
       kernels.translateIds(ids.byteOffset, rows.count, copy.byteOffset + copy.BYTES_PER_ELEMENT);
     };
+  }
+
+  /** A leaf that has all of the shard's terms numbers them as the shard does. */
+  originIn(leaf: Leaf): number | undefined {
+    return this.ordinals.ofLeaf(leaf).length === this.ordinals.count ? 0 : undefined;
   }
 
   termOf(id: number): Buffer {

@@ -24,18 +24,34 @@ function distancesAt(values: usize, mins: v128): v128 {
 }
 
 /** Where a range of times is aggregated, nearly all rows are neighbours, and those are done eight at once. */
+function areNeighbours(at: usize): bool {
+  const neighbours = i16x8.add(v128.load16_splat(at), i16x8(0, 1, 2, 3, 4, 5, 6, 7));
+  return !v128.any_true(v128.xor(neighbours, v128.load(at)));
+}
+
 export function idsByDistance(values: usize, at: usize, count: u32, min: f64, ids: usize): void {
   const mins = f64x2.splat(min);
   let row: u32 = 0;
-  for (; row + 8 <= count; row += 8) {
-    const first = load<u16>(at + (row << 1));
-    const neighbours = i16x8.add(i16x8.splat(<i16>first), i16x8(0, 1, 2, 3, 4, 5, 6, 7));
-    if (v128.any_true(v128.xor(neighbours, v128.load(at + (row << 1))))) break;
-    const from = values + ((<usize>first) << 3);
+  for (; row + 8 <= count && inline.always(areNeighbours(at + (row << 1))); row += 8) {
+    const from = values + ((<usize>load<u16>(at + (row << 1))) << 3);
     v128.store(ids + (row << 2), inline.always(distancesAt(from, mins)));
     v128.store(ids + (row << 2), inline.always(distancesAt(from + 32, mins)), 16);
   }
   for (; row < count; row++) store<i32>(ids + (row << 2), toInteger(valueAt(values, at, row) - min));
+}
+
+export function idsOfIntegers(integers: usize, at: usize, count: u32, first: i32, step: i32, ids: usize): void {
+  const firsts = i32x4.splat(first);
+  const steps = i32x4.splat(step);
+  let row: u32 = 0;
+  for (; row + 8 <= count && inline.always(areNeighbours(at + (row << 1))); row += 8) {
+    const from = integers + ((<usize>load<u16>(at + (row << 1))) << 2);
+    v128.store(ids + (row << 2), i32x4.add(firsts, i32x4.mul(steps, v128.load(from))));
+    v128.store(ids + (row << 2), i32x4.add(firsts, i32x4.mul(steps, v128.load(from, 16))), 16);
+  }
+  for (; row < count; row++) {
+    store<i32>(ids + (row << 2), first + step * load<i32>(integers + ((<usize>load<u16>(at + (row << 1))) << 2)));
+  }
 }
 
 export function idsByStep(

@@ -78,6 +78,32 @@ export class Column {
     return this.file.workspace.kernels.firstAtLeast(packed, width, count, guess, steps);
   }
 
+  /**
+   * Writes, as i32, how far the value of each of `docs` lies from `origin`, without making a double of it.
+   * Returns false, and does nothing, unless each document of the window has one whole number.
+   */
+  distancesIn(window: number, docs: Pointer, count: number, origin: number, distances: Pointer): boolean {
+    const width = this.slot(window, format.VALUE_WIDTH);
+    if (width >= format.F32_WIDTH || !this.hasOneEachIn(window)) return false;
+    const { kernels, integers } = this.file.workspace;
+    const valueCount = this.valueCountIn(window);
+    kernels.unpack(
+      this.file.view(this.slot(window, format.OFFSET), packedBytes(valueCount, width)),
+      width,
+      valueCount,
+      integers,
+    );
+    kernels.idsOfIntegers(
+      integers,
+      docs,
+      count,
+      this.minIn(window) - origin,
+      this.slot(window, format.STEP),
+      distances,
+    );
+    return true;
+  }
+
   /** Whether a double holds the sum of any 4,096 of a window's values without rounding. */
   sumsExactlyIn(window: number): boolean {
     const [min, max] = [this.minIn(window), this.maxIn(window)];

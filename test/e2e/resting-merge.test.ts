@@ -1,7 +1,7 @@
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { eventually } from '../../../test/harness/eventually.js';
-import { HttpClient } from '../../../test/harness/http-client.js';
-import { start } from '../../host/index.js';
+import { eventually } from '../harness/eventually.js';
+import { HttpClient } from '../harness/http-client.js';
+import { start } from '../../services/host/index.js';
 
 it('joins the small segments of a shard that has rested for 30 s', async () => {
   vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'], shouldAdvanceTime: true });
