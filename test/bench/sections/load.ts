@@ -4,7 +4,7 @@ import type { Server } from '../client/server.js';
 import type { Corpus, CorpusSource } from '../corpora/corpus.js';
 import { logs } from '../corpora/logs.js';
 import { text } from '../corpora/text.js';
-import { select } from '../options.js';
+import { type Options, select } from '../options.js';
 import { printTable, progress, summaryCells, summaryHead } from '../report.js';
 import { alternate, summarize, type Rounds } from '../rounds.js';
 
@@ -39,15 +39,19 @@ export const load: Section = {
 export async function raceLoads(bench: Bench, servers: Server[], workload: Workload): Promise<string[]> {
   progress(`Bulk load: ${workload.title}`);
   const corpus = bench.corpus(workload.source);
-  await warmUp(servers, workload.encode(corpus, Math.ceil(corpus.count * WARMUP_SHARE)));
+  await warmUp(servers, workload.encode(corpus, Math.ceil(corpus.count * WARMUP_SHARE)), bench.options);
   const rounds = await race(servers, workload.encode(corpus), bench.options.rounds, corpus.source.name);
   return [workload.title, ...summaryCells(summarize(rounds))];
 }
 
-async function warmUp(servers: Server[], bulkLoad: BulkLoad): Promise<void> {
+/** The workloads share the time of a warm-up. */
+async function warmUp(servers: Server[], bulkLoad: BulkLoad, { warmupMs, peerWarmupMs }: Options): Promise<void> {
   for (const server of servers) {
-    await bulkRate(server, bulkLoad);
-    await server.delete(bulkLoad.index);
+    const endMs = performance.now() + (server === servers[0] ? warmupMs : peerWarmupMs) / workloads.length;
+    do {
+      await bulkRate(server, bulkLoad);
+      await server.delete(bulkLoad.index);
+    } while (performance.now() < endMs);
   }
 }
 
