@@ -112,6 +112,16 @@ it('gives back the disk space of segments that were merged away', async () => {
   expect(await count()).toBe(150);
 });
 
+it('has given it back by the time that a flush answers', async () => {
+  await create();
+  for (const first of [0, 500, 1000]) await write(first, 500);
+  await http.ok('POST', '/logs/_flush');
+  const before = await storeBytes();
+  await http.ok('POST', '/logs/_forcemerge?max_num_segments=1');
+  await http.ok('POST', '/logs/_flush');
+  expect(await storeBytes()).toBeLessThan(1.3 * before);
+});
+
 it('has every acknowledged write and delete after a kill', async () => {
   await create();
   await write(0, 10);

@@ -54,9 +54,10 @@ export class Flusher {
     return this.pending > 0;
   }
 
-  /** A flush that a client asks for is counted even if it finds nothing to commit. */
+  /** A flush that a client asks for is counted even if it finds nothing to commit, and frees merged-away segments before it ends. */
   async flushAsAsked(force: boolean): Promise<void> {
     if (!(await this.flush(force))) this.shard.activity.meters.flushes.add(1, 0);
+    await this.shard.store.reclaimNow();
   }
 
   /** Resolves to whether there was a commit. */

@@ -28,6 +28,7 @@ export class RocksStore implements SegmentStore {
   private readonly drafts = new Map<number, Draft>();
   private youngBytes = 0;
   private nextId = 1;
+  private isClosed = false;
   private dropped: number[] = [];
   private reclaimTimer: Timer | undefined;
   /** Flushes and compactions take turns, since each holds one of the few threads that reads and syncs need too. */
@@ -91,11 +92,23 @@ export class RocksStore implements SegmentStore {
     this.reclaimTimer ??= this.runtime.clock.after(RECLAIM_DELAY_MS, () => void this.reclaim());
   }
 
+  async reclaimNow(): Promise<void> {
+    if (this.dropped.length === 0 || this.isClosed) return this.maintenance.run(() => {});
+    this.holdTimer();
+    await this.reclaim();
+  }
+
   /** What is still waiting to be dropped is swept at the next start. */
   close(): Promise<void> {
+    this.isClosed = true;
+    this.holdTimer();
+    return this.maintenance.run(() => this.database.close());
+  }
+
+  /** Neither a drop nor a reclaim that is under way will set another. */
+  private holdTimer(): void {
     this.reclaimTimer?.cancel();
     this.reclaimTimer = { cancel() {} };
-    return this.maintenance.run(() => this.database.close());
   }
 
   private async spill(id: number, draft: Draft): Promise<void> {

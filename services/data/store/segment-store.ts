@@ -18,6 +18,8 @@ export interface SegmentStore {
   persist(ids: readonly number[]): Promise<void>;
   /** Gives the file's space back, in the background. */
   drop(id: number): void;
+  /** Resolves once it has tried to give back the space of all that has been dropped. */
+  reclaimNow(): Promise<void>;
   /** Drops every file that an earlier run left, but for `kept`. Comes before the first `create`. */
   sweep(kept: ReadonlySet<number>, mayDrop: boolean): Promise<void>;
 }

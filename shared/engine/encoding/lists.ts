@@ -13,12 +13,18 @@ export class IntList {
     this.values[this.length++] = value;
   }
 
+  /** The array, with room for `count` more. */
+  reserve(count: number): Int32Array {
+    while (this.length + count > this.values.length) this.grow();
+    return this.values;
+  }
+
   view(): Int32Array<ArrayBuffer> {
     return this.values.subarray(0, this.length);
   }
 
   private grow(): void {
-    const grown = new Int32Array(this.length * 4);
+    const grown = new Int32Array(this.values.length * 4);
     grown.set(this.values);
     this.values = grown;
   }

@@ -34,7 +34,7 @@ export interface AnalyzedTerms extends TermList {
   readonly lengths: Int32Array;
   /** Term numbers. */
   readonly tokens: Int32Array;
-  /** For each of `tokens`, if the shape has positions. */
+  /** For each of `tokens`, if the shape has positions. Empty if each is just the token's place in its unit. */
   readonly positions: Int32Array;
 }
 

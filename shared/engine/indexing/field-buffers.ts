@@ -35,7 +35,8 @@ export class TermsBuffer implements TermSink, FieldBuffer {
   private readonly tokenStarts = new IntList(INITIAL_CAPACITY);
   private readonly lengths = new IntList(INITIAL_CAPACITY);
   private readonly tokens = new IntList(INITIAL_CAPACITY);
-  private readonly positions = new IntList(INITIAL_CAPACITY);
+  /** Unset while each token's position is just its place in its unit. */
+  private positions: IntList | undefined;
 
   constructor(
     private readonly field: string,
@@ -68,13 +69,14 @@ export class TermsBuffer implements TermSink, FieldBuffer {
   }
 
   addPlainWords(text: string, start: number, position: number): number {
-    const { tokens, positions } = this;
+    const { tokens } = this;
     const before = tokens.length;
+    const positions = this.positionsFrom(position);
     const stop = this.words?.read(text, start, this.number, this.hash, tokens) ?? start;
     const end = position + tokens.length - before;
     if (end === position) return stop;
     if (end - 1 > POSITION_MAX) throw this.refuse(0);
-    if (this.shape.positions) for (let next = position; next < end; next++) positions.push(next);
+    if (positions !== undefined) for (let next = position; next < end; next++) positions.push(next);
     this.length += end - position;
     this.lastPosition = end - 1;
     return stop;
@@ -92,7 +94,7 @@ export class TermsBuffer implements TermSink, FieldBuffer {
 
   dropUnit(): void {
     this.tokens.length = this.tokenStarts.values[this.units.length];
-    this.positions.length = Math.min(this.positions.length, this.tokens.length);
+    if (this.positions !== undefined) this.positions.length = this.tokens.length;
     this.length = 0;
     this.lastPosition = -1;
   }
@@ -106,16 +108,32 @@ export class TermsBuffer implements TermSink, FieldBuffer {
       tokenStarts: this.tokenStarts.view(),
       lengths: this.lengths.view(),
       tokens: this.tokens.view(),
-      positions: this.positions.view(),
+      positions: this.positions?.view() ?? new Int32Array(0),
     };
   }
 
   private addToken(term: number, position: number): void {
+    this.positionsFrom(position)?.push(position);
     this.tokens.push(term);
-    if (this.shape.positions) this.positions.push(position);
     // Synonyms share a position, and make a document no longer.
     if (position !== this.lastPosition) this.length++;
     this.lastPosition = position;
+  }
+
+  /** The list of positions, if the next token's needs one. */
+  private positionsFrom(position: number): IntList | undefined {
+    const isImplied = position === this.tokens.length - this.tokenStarts.values[this.units.length];
+    if (this.positions === undefined && this.shape.positions && !isImplied) this.positions = this.impliedPositions();
+    return this.positions;
+  }
+
+  private impliedPositions(): IntList {
+    const positions = new IntList();
+    const starts = [...this.tokenStarts.view(), this.tokens.length];
+    for (let i = 1; i < starts.length; i++) {
+      for (let position = 0; position < starts[i] - starts[i - 1]; position++) positions.push(position);
+    }
+    return positions;
   }
 
   private refuse(length: number): Error {

@@ -90,7 +90,7 @@ it('indexes any text with the kernel just as the standard analyzer cuts it', () 
   const found = texts.map(() => []);
   units.forEach((unit, i) => {
     for (let at = tokenStarts[i]; at < tokenStarts[i + 1]; at++)
-      found[unit].push(`${positions[at]} ${spell(tokens[at])}`);
+      found[unit].push(`${positions[at] ?? at - tokenStarts[i]} ${spell(tokens[at])}`);
   });
   const general = new Chain(standardTokenizer(255), [lowercaseFilter]);
   expect(found).toEqual(texts.map((text) => general.tokens(text).map(({ position, term }) => `${position} ${term}`)));

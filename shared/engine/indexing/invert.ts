@@ -1,7 +1,6 @@
 // Turns one field's tokens, which come by document, into postings, which go by term. That is a counting sort.
 import { IntList } from '../encoding/lists.js';
 import { normOf } from '../segment/postings/norms.js';
-import type { PostingsWriter } from '../segment/postings/postings-writer.js';
 import { ID } from '../segment/metadata-fields.js';
 import type { SegmentWriter } from '../segment/segment-writer.js';
 import type { AnalyzedTerms } from './analyzed-batch.js';
@@ -31,14 +30,14 @@ export function invert(writer: SegmentWriter, field: string, shares: readonly Sh
   const hash = new TermHash(shares.reduce((most, { values }) => Math.max(most, values.starts.length), 0));
   for (const { values } of shares) renumber(values, hash);
   const terms = hash.list();
-  const occurrences = gather(shares, hash.size, shape.positions);
+  const { starts, slots } = gather(shares, hash.size, shape.positions);
 
   const ranks = new Int32Array(hash.size);
   writer.writeTerms(field, shape, shape.norms ? normsOf(shares, writer.docCount) : undefined, (dictionary) => {
     const order = sortTerms(terms);
     for (let i = 0; i < order.length; i++) {
       const term = order[i];
-      addPostings(dictionary.postings, occurrences, term);
+      dictionary.postings.addOccurrences(slots, starts[term], starts[term + 1]);
       ranks[term] = dictionary.finishTerm(terms.bytes, terms.starts[term], terms.starts[term + 1]);
     }
   });
@@ -75,31 +74,19 @@ function countTokens(
 
 function placeTokens({ values, docOf }: Share<AnalyzedTerms>, { starts, slots, hasPositions }: Occurrences): void {
   const { units, tokenStarts, tokens, positions } = values;
+  const isImplied = positions.length === 0;
   for (let i = 0; i < units.length; i++) {
     const doc = docOf[units[i]];
     if (doc < 0) continue;
-    for (let token = tokenStarts[i], end = tokenStarts[i + 1]; token < end; token++) {
+    for (let first = tokenStarts[i], token = first, end = tokenStarts[i + 1]; token < end; token++) {
       const at = starts[tokens[token] + 1]++;
       if (hasPositions) {
         slots[2 * at] = doc;
-        slots[2 * at + 1] = positions[token];
+        slots[2 * at + 1] = isImplied ? token - first : positions[token];
       } else {
         slots[at] = doc;
       }
     }
-  }
-}
-
-function addPostings(postings: PostingsWriter, { starts, slots, hasPositions }: Occurrences, term: number): void {
-  const stride = hasPositions ? 2 : 1;
-  const end = starts[term + 1] * stride;
-  for (let first = starts[term] * stride, next = first; first < end; first = next) {
-    let frequency = 0;
-    for (; next < end && slots[next] === slots[first]; next += stride) frequency++;
-    postings.add(slots[first], frequency);
-    if (!hasPositions) continue;
-    for (let i = first + 1, previous = 0; i < next; previous = slots[i], i += 2)
-      postings.addPositionGap(slots[i] - previous);
   }
 }
 

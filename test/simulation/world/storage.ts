@@ -39,6 +39,7 @@ export class SegmentFiles {
       read: ({ id }, first, count) => process.later(STORE_MS, () => this.pagesOf(id).slice(first, first + count)),
       persist: (ids) => process.later(5 * STORE_MS, () => ids.forEach((id) => this.durable.add(id))),
       drop,
+      reclaimNow: async () => {},
       sweep: async (kept, mayDrop) => [...this.pages.keys()].filter((id) => mayDrop && !kept.has(id)).forEach(drop),
     };
   }

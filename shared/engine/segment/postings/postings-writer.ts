@@ -1,7 +1,7 @@
 import { bitWidth } from '../../encoding/byte-writer.js';
 import { DoubleList, IntList } from '../../encoding/lists.js';
 import type { TermsShape } from '../../indexing/document-sink.js';
-import { WINDOW_BYTES, WINDOW_DOCS, WINDOW_SHIFT } from '../../kernels/window.js';
+import { END, WINDOW_BYTES, WINDOW_DOCS, WINDOW_SHIFT } from '../../kernels/window.js';
 import type { FileWriter } from '../file/file-writer.js';
 import * as format from './format.js';
 import { LENGTH_OF_NORM } from './norms.js';
@@ -38,10 +38,7 @@ export class PostingsWriter {
 
   /** Documents ascend. If the field has positions, `frequency` calls of `addPositionGap` follow. */
   add(doc: number, frequency: number): void {
-    if (doc >>> WINDOW_SHIFT !== this.window) {
-      this.endWindow();
-      this.window = doc >>> WINDOW_SHIFT;
-    }
+    this.enterWindowOf(doc);
     const kept = this.shape.frequencies ? frequency : 1;
     this.docs[this.count] = doc;
     this.frequencies[this.count++] = kept;
@@ -55,12 +52,57 @@ export class PostingsWriter {
     this.positionGaps.push(gap);
   }
 
+  /** A term's occurrences `[from, to)`, in order. Each is a document in `slots`, and then its position if the field has any. */
+  addOccurrences(slots: Int32Array, from: number, to: number): void {
+    const stride = this.shape.positions ? 2 : 1;
+    for (let at = from * stride, end = to * stride; at < end;) {
+      this.enterWindowOf(slots[at]);
+      at = this.addWindow(slots, at, end, stride);
+    }
+  }
+
   /** Returns what the dictionary keeps: an offset, or the document itself if `isInline`. */
   finishTerm(): number {
     const pointer = this.docFrequency > format.SPARSE_POSTINGS_MIN ? this.finishLongList() : this.finishShortList();
     this.count = this.windowStart = this.docFrequency = this.positionGaps.length = this.skips.length = 0;
     this.window = -1;
     return pointer;
+  }
+
+  private enterWindowOf(doc: number): void {
+    if (doc >>> WINDOW_SHIFT === this.window) return;
+    this.endWindow();
+    this.window = doc >>> WINDOW_SHIFT;
+  }
+
+  /** Returns where the current window's occurrences end. Whether one starts a document is unpredictable, so no branch asks. */
+  private addWindow(slots: Int32Array, start: number, end: number, stride: number): number {
+    const { docs, frequencies, seen, window, positionGaps } = this;
+    const gaps = positionGaps.reserve(stride === 2 ? (end - start) >> 1 : 0);
+    const counted = Number(this.shape.frequencies);
+    let last = this.count - 1;
+    let gapCount = positionGaps.length;
+    let unseen = 0;
+    let at = start;
+    for (let doc = END, position = 0, frequency = 0; at < end && slots[at] >>> WINDOW_SHIFT === window; at += stride) {
+      // All ones if the document is the same.
+      const repeats = ((slots[at] ^ doc) - 1) >> 31;
+      last += 1 + repeats;
+      docs[last] = doc = slots[at];
+      frequencies[last] = frequency = 1 + (frequency & repeats & -counted);
+      unseen += 1 - seen[doc];
+      seen[doc] = 1;
+      if (stride === 1) continue;
+      gaps[gapCount++] = slots[at + 1] - (position & repeats);
+      position = slots[at + 1];
+    }
+    const added = last + 1 - this.count;
+    this.count += added;
+    this.docFrequency += added;
+    this.totalFrequency += counted ? (at - start) / stride : added;
+    this.docCount += unseen;
+    positionGaps.length = gapCount;
+    return at;
   }
 
   private finishShortList(): number {
