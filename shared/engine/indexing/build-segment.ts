@@ -31,16 +31,13 @@ export interface SegmentSize {
 /** Writes the batches' documents, in order, as one segment. It uses the batches up. */
 export function buildSegment(accepted: readonly AcceptedBatch[], sink: PageSink, workspace: Workspace): SegmentSize {
   let docCount = 0;
-  const batches = accepted.map(({ analyzed, rows }): Batch => {
+  const batches: Batch[] = [];
+  for (const { analyzed, rows } of accepted) {
     const values = unpackBatch(analyzed);
-    const { unitStarts } = values;
-    const docOf = new Int32Array(unitStarts[unitStarts.length - 1]).fill(-1);
-    for (let row = 0; row < rows.length; row += ROW.size) {
-      const slot = rows[row + ROW.slot];
-      for (let unit = unitStarts[slot]; unit < unitStarts[slot + 1]; unit++) docOf[unit] = docCount++;
-    }
-    return { values, docOf, rows };
-  });
+    const docOf = new Int32Array(values.unitStarts[values.unitStarts.length - 1]).fill(-1);
+    docCount = numberUnits(values.unitStarts, rows, docCount, docOf);
+    batches.push({ values, docOf, rows });
+  }
 
   const writer = new SegmentWriter(sink, workspace, docCount, (stored) =>
     batches.forEach((batch) => addRecords(stored, batch)),
@@ -55,6 +52,18 @@ export function buildSegment(accepted: readonly AcceptedBatch[], sink: PageSink,
 }
 
 interface Batch extends Share<AnalyzedBatch>, Pick<AcceptedBatch, 'rows'> {}
+
+// The loops stand in functions of their own. V8 would compile one in a closure anew for each segment.
+
+/** Returns the next document. */
+function numberUnits(unitStarts: Int32Array, rows: Float64Array, firstDoc: number, docOf: Int32Array): number {
+  let doc = firstDoc;
+  for (let row = 0; row < rows.length; row += ROW.size) {
+    const slot = rows[row + ROW.slot];
+    for (let unit = unitStarts[slot]; unit < unitStarts[slot + 1]; unit++) docOf[unit] = doc++;
+  }
+  return doc;
+}
 
 function addRecords(stored: StoredWriter, { values: { records, recordStarts, unitStarts }, rows }: Batch): void {
   const slotCount = recordStarts.length - 1;
@@ -83,18 +92,15 @@ function byField<Values extends { readonly field: string }>(
 }
 
 function writeNumbers(writer: SegmentWriter, field: string, shares: readonly Share<AnalyzedNumbers>[]): void {
-  const fill = (column: ColumnWriter): void => {
-    for (const { values: numbers, docOf } of shares) {
-      const { units, values, residuals } = numbers;
-      for (let i = 0; i < units.length; i++)
-        if (docOf[units[i]] >= 0) column.add(docOf[units[i]], values[i], residuals[i]);
-    }
-  };
-  writer.writeColumn(
-    field,
-    fill,
-    shares.some(({ values }) => values.isIndexed),
-  );
+  const isIndexed = shares.some(({ values }) => values.isIndexed);
+  writer.writeColumn(field, (column) => shares.forEach((share) => addNumbers(column, share)), isIndexed);
+}
+
+function addNumbers(
+  column: ColumnWriter,
+  { values: { units, values, residuals }, docOf }: Share<AnalyzedNumbers>,
+): void {
+  for (let i = 0; i < units.length; i++) if (docOf[units[i]] >= 0) column.add(docOf[units[i]], values[i], residuals[i]);
 }
 
 function writeRows(writer: SegmentWriter, field: string, shares: readonly Share<AnalyzedRows>[]): void {
@@ -108,14 +114,13 @@ function writeRows(writer: SegmentWriter, field: string, shares: readonly Share<
 }
 
 function writeFromRows(writer: SegmentWriter, field: string, batches: readonly Batch[], offset: number): void {
-  writer.writeColumn(field, (column) => {
-    for (const { values, docOf, rows } of batches) {
-      const { unitStarts } = values;
-      for (let row = 0; row < rows.length; row += ROW.size) {
-        const slot = rows[row + ROW.slot];
-        for (let unit = unitStarts[slot]; unit < unitStarts[slot + 1]; unit++)
-          column.add(docOf[unit], rows[row + offset], 0);
-      }
-    }
-  });
+  writer.writeColumn(field, (column) => batches.forEach((batch) => addFromRows(column, batch, offset)));
+}
+
+function addFromRows(column: ColumnWriter, { values: { unitStarts }, docOf, rows }: Batch, offset: number): void {
+  for (let row = 0; row < rows.length; row += ROW.size) {
+    const slot = rows[row + ROW.slot];
+    for (let unit = unitStarts[slot]; unit < unitStarts[slot + 1]; unit++)
+      column.add(docOf[unit], rows[row + offset], 0);
+  }
 }

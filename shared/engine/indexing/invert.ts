@@ -1,13 +1,15 @@
 // Turns one field's tokens, which come by document, into postings, which go by term. That is a counting sort.
 import { IntList } from '../encoding/lists.js';
+import type { ColumnWriter } from '../segment/columns/column-writer.js';
 import { normOf } from '../segment/postings/norms.js';
 import { ID } from '../segment/metadata-fields.js';
 import type { SegmentWriter } from '../segment/segment-writer.js';
+import type { TermsWriter } from '../segment/terms/terms-writer.js';
 import type { AnalyzedTerms } from './analyzed-batch.js';
 import { writeAscendingIds } from './ascending-ids.js';
 import { commonShape } from './document-sink.js';
 import { sortTerms } from './sort-terms.js';
-import { TermHash } from './term-hash.js';
+import { TermHash, type TermList } from './term-hash.js';
 
 /** What one batch has of a field, and the segment's document for each of its units; -1 for one that is left out. */
 export interface Share<Values> {
@@ -29,19 +31,22 @@ export function invert(writer: SegmentWriter, field: string, shares: readonly Sh
   if (field === ID && writeAscendingIds(writer, shares)) return;
   const hash = new TermHash(shares.reduce((most, { values }) => Math.max(most, values.starts.length), 0));
   for (const { values } of shares) renumber(values, hash);
-  const terms = hash.list();
-  const { starts, slots } = gather(shares, hash.size, shape.positions);
+  const occurrences = gather(shares, hash.size, shape.positions);
 
   const ranks = new Int32Array(hash.size);
-  writer.writeTerms(field, shape, shape.norms ? normsOf(shares, writer.docCount) : undefined, (dictionary) => {
-    const order = sortTerms(terms);
-    for (let i = 0; i < order.length; i++) {
-      const term = order[i];
-      dictionary.postings.addOccurrences(slots, starts[term], starts[term + 1]);
-      ranks[term] = dictionary.finishTerm(terms.bytes, terms.starts[term], terms.starts[term + 1]);
-    }
-  });
-  if (shape.ordinals) writeOrdinals(writer, field, shares, ranks);
+  const norms = shape.norms ? normsOf(shares, writer.docCount) : undefined;
+  writer.writeTerms(field, shape, norms, (dictionary) => addTerms(dictionary, hash.list(), occurrences, ranks));
+  if (shape.ordinals) writer.writeColumn(field, (column) => addOrdinals(column, shares, ranks));
+}
+
+/** Notes the rank of each. */
+function addTerms(dictionary: TermsWriter, terms: TermList, { starts, slots }: Occurrences, ranks: Int32Array): void {
+  const order = sortTerms(terms);
+  for (let i = 0; i < order.length; i++) {
+    const term = order[i];
+    dictionary.postings.addOccurrences(slots, starts[term], starts[term + 1]);
+    ranks[term] = dictionary.finishTerm(terms.bytes, terms.starts[term], terms.starts[term + 1]);
+  }
 }
 
 /** Replaces a batch's own term numbers by the segment's. */
@@ -99,26 +104,19 @@ function normsOf(shares: readonly Share<AnalyzedTerms>[], docCount: number): Uin
   return norms;
 }
 
-function writeOrdinals(
-  writer: SegmentWriter,
-  field: string,
-  shares: readonly Share<AnalyzedTerms>[],
-  ranks: Int32Array,
-): void {
+function addOrdinals(column: ColumnWriter, shares: readonly Share<AnalyzedTerms>[], ranks: Int32Array): void {
   const ordinals = new IntList();
-  writer.writeColumn(field, (column) => {
-    for (const { values, docOf } of shares) {
-      const { units, tokenStarts, tokens } = values;
-      for (let i = 0; i < units.length; i++) {
-        const doc = docOf[units[i]];
-        if (doc < 0) continue;
-        ordinals.length = 0;
-        for (let token = tokenStarts[i]; token < tokenStarts[i + 1]; token++) ordinals.push(ranks[tokens[token]]);
-        if (ordinals.length > 1) ordinals.view().sort();
-        for (let k = 0; k < ordinals.length; k++) {
-          if (k === 0 || ordinals.values[k] !== ordinals.values[k - 1]) column.add(doc, ordinals.values[k], 0);
-        }
+  for (const { values, docOf } of shares) {
+    const { units, tokenStarts, tokens } = values;
+    for (let i = 0; i < units.length; i++) {
+      const doc = docOf[units[i]];
+      if (doc < 0) continue;
+      ordinals.length = 0;
+      for (let token = tokenStarts[i]; token < tokenStarts[i + 1]; token++) ordinals.push(ranks[tokens[token]]);
+      if (ordinals.length > 1) ordinals.view().sort();
+      for (let k = 0; k < ordinals.length; k++) {
+        if (k === 0 || ordinals.values[k] !== ordinals.values[k - 1]) column.add(doc, ordinals.values[k], 0);
       }
     }
-  });
+  }
 }

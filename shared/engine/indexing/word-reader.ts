@@ -9,10 +9,12 @@ import type { TermHash } from './term-hash.js';
 /** A longer text is read a stretch at a time. */
 const STRETCH_LENGTH = 16_384;
 const STRETCH_WORDS_MAX = STRETCH_LENGTH / 2 + 1;
+/** A shorter one is faster to copy in a loop than through a native call. */
+const LOOPED_LENGTH_MAX = 64;
 const WORD_BYTES = 16;
 const SLOT_BYTES = 24;
 const SLOT_BITS_MIN = 4;
-const SLOT_BITS_MAX = 15;
+const SLOT_BITS_MAX = 14;
 const TEXT_BYTES_PER_SLOT = 32;
 const NOT_ASCII = 0x80;
 /** Letters, digits, connectors, and what joins them. */
@@ -74,8 +76,13 @@ export class WordReader {
   private load(text: string, start: number): void {
     const { kernels, u8 } = this.workspace;
     const length = Math.min(STRETCH_LENGTH, text.length - start);
-    u8.write(length === text.length ? text : text.slice(start, start + length), this.stretch, 'utf16le');
-    kernels.narrowText(this.stretch, length);
+    if (length <= LOOPED_LENGTH_MAX) {
+      for (let i = 0, { stretch } = this; i < length; i++)
+        u8[stretch + i] = Math.min(text.charCodeAt(start + i), NOT_ASCII);
+    } else {
+      u8.write(length === text.length ? text : text.slice(start, start + length), this.stretch, 'utf16le');
+      kernels.narrowText(this.stretch, length);
+    }
     this.text = text;
     this.from = start;
     this.to = start + length;
