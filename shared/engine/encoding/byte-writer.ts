@@ -85,9 +85,9 @@ export class ByteWriter {
     this.length += copied === text.length ? copied : bytes.write(text, length);
   }
 
-  /** A whole number from zero, in decimal digits. */
+  /** A whole number, in decimal digits. */
   decimal(value: number): void {
-    if (value > 0x7fffffff) return this.text(String(value));
+    if (value < 0 || value > 0x7fffffff) return this.text(String(value));
     let digits = 1;
     for (let limit = 10; limit <= value; limit *= 10) digits++;
     this.reserve(digits);

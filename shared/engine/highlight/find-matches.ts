@@ -41,7 +41,7 @@ export function findMatches(tokens: readonly Token[], notes: readonly Note[], ch
 function findTerms(tokens: readonly Token[], notes: readonly TermNote[]): Match[] {
   const matches: Match[] = [];
   for (const { term, startOffset: start, endOffset: end, position } of tokens) {
-    const clause = notes.findIndex((note) => note.term.length === term.length && note.term === term);
+    const clause = notes.findIndex((note) => note.term === term);
     if (clause < 0) continue;
     matches.push({ start, end, key: term, boost: notes[clause].boost, clause, position, continuesPhrase: false });
   }

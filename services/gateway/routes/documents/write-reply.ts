@@ -81,8 +81,7 @@ function writeAlike(out: ByteWriter, action: string, results: readonly WriteItem
     if (i > 0) out.range(between, 0, between.length);
     out.text(escape(id));
     out.range(beforeSeqNo, 0, beforeSeqNo.length);
-    if (seqNo >= 0) out.decimal(seqNo);
-    else out.text(String(seqNo));
+    out.decimal(seqNo);
   }
   out.text(frame.rest);
 }

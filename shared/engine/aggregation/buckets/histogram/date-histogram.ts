@@ -10,7 +10,7 @@ import { readOffsetMs, readRounding, readTimeZone } from './date-interval.js';
 
 export function parseDateHistogram(definition: Definition): AxisAggregation {
   const { options } = definition;
-  const values = Object.assign(readValueOptions(options), { timeZone: readTimeZone(options) });
+  const values = { ...readValueOptions(options), timeZone: readTimeZone(options) };
   const offsetMs = readOffsetMs(options);
   const rounding = readRounding(options, values.timeZone, offsetMs);
   const extendedDates = readBounds(options, 'extended_bounds', (bounds, end) => bounds.scalar(end));
