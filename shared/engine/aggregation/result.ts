@@ -5,7 +5,7 @@ import { quote } from '#shared/json/quote.js';
 /** Where a result answers for figures that are none of its members, such as `99.9` in the path `load[99.9]`. */
 export const FIGURE = Symbol('figure');
 
-/** Its members' names are the code's own, and need no escaping. An undefined member is left out. */
+/** Its members' names are the code's own, or numbers, and need no escaping. An undefined member is left out. */
 export interface Result {
   readonly [member: string]: ResultValue | undefined;
   readonly [FIGURE]?: (name: string) => number | undefined;
@@ -57,6 +57,8 @@ export class NamedResults {
   }
 }
 
+/** Percentiles are named by the numbers that a request asks for, so there is no end to the names. */
+const LABELS_MAX = 512;
 const firstLabels = new Map<string, string>();
 const laterLabels = new Map<string, string>();
 
@@ -78,8 +80,10 @@ function encodeMembers(result: Result, earlier: string): string {
 function labelOf(member: string, isFirst: boolean): string {
   const known = isFirst ? firstLabels : laterLabels;
   let label = known.get(member);
+  if (label !== undefined) return label;
+  if (known.size === LABELS_MAX) known.clear();
   // Unlike `+`, `join` makes one piece.
-  if (label === undefined) known.set(member, (label = [isFirst ? '"' : ',"', member, '":'].join('')));
+  known.set(member, (label = [isFirst ? '"' : ',"', member, '":'].join('')));
   return label;
 }
 
