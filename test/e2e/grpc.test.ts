@@ -1,6 +1,7 @@
-import { credentials, makeGenericClientConstructor, status } from '@grpc/grpc-js';
+import { Client, credentials, makeGenericClientConstructor, Metadata, status } from '@grpc/grpc-js';
 import { service as healthService } from 'grpc-health-check';
 import { afterAll, beforeAll, expect, it } from 'vitest';
+import { SearchRequest } from '#proto/v1/search.js';
 import { Action, connect, RefreshPolicy, WriteResult } from '#shared/client/index.js';
 import { eventually } from '../harness/eventually.js';
 import { startCluster } from '../harness/process-cluster.js';
@@ -78,6 +79,23 @@ it.each([
 ])('stops a search at its %s', async (_, options, code) => {
   const search = client.search.search({ ...stars, body: JSON.stringify({ query: SLOW_QUERY }) }, options());
   await expect(search).rejects.toMatchObject({ code });
+  await eventually(async () => expect((await searchStats()).query_current).toBe(0), 5000);
+});
+
+it('blames a passed deadline, not the shards, if the node sees it before the client does', async () => {
+  const bare = new Client(cluster.node('front').grpcAddress, credentials.createInsecure());
+  const request = SearchRequest.create({ ...stars, body: JSON.stringify({ query: SLOW_QUERY }) });
+  const encode = (message) => Buffer.from(SearchRequest.encode(message).finish());
+  // As a header alone, the deadline starts no timer in the client.
+  const headers = new Metadata();
+  headers.set('grpc-timeout', '15m');
+  for (let i = 0; i < 40; i++) {
+    const failure = await new Promise((resolve) =>
+      bare.makeUnaryRequest('/pleiad.v1.SearchService/Search', encode, String, request, headers, resolve),
+    );
+    expect(failure.code).toBe(status.DEADLINE_EXCEEDED);
+  }
+  bare.close();
   await eventually(async () => expect((await searchStats()).query_current).toBe(0), 5000);
 });
 

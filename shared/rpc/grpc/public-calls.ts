@@ -71,21 +71,22 @@ export class PublicCalls {
   }
 }
 
-/** Gives `work` the client's deadline, identity and cancellation. */
+/**
+ * Gives `work` the client's identity and cancellation. gRPC cancels a call at its deadline. As a timeout of each hop, the
+ * deadline could strike there first, and the client would be told of failed shards, or get the hits of the others.
+ */
 async function withCall<Result>(
-  surface: EventEmitter & Pick<UnaryCall, 'metadata' | 'getDeadline'>,
+  surface: EventEmitter & Pick<UnaryCall, 'metadata'>,
   work: (call: Call) => Promise<Result>,
 ): Promise<Result> {
   const cancellation = new CancellationSource();
-  const remainingMs = Number(surface.getDeadline()) - Date.now();
-  const timeoutMs = Number.isFinite(remainingMs) ? Math.max(remainingMs, 0) : undefined;
   const header = (name: string): string | undefined => surface.metadata.get(name).at(0)?.toString();
   const caller = { opaqueId: header('x-opaque-id'), authorization: header('authorization') };
   // gRPC reports the end of every call as a cancellation, answered or not.
   const cancel = (): void => cancellation.cancel();
   surface.once('cancelled', cancel);
   try {
-    return await work({ timeoutMs, cancellation, caller });
+    return await work({ cancellation, caller });
   } finally {
     surface.off('cancelled', cancel);
   }
