@@ -12,6 +12,7 @@ export class BufferBudget {
   /** With the buffers that are being refreshed. */
   private readonly usage = new Map<Refreshable, number>();
   private usedBytes = 0;
+  private readonly waiting = new Set<() => void>();
 
   constructor(private readonly limitBytes: number) {}
 
@@ -19,14 +20,22 @@ export class BufferBudget {
     this.usedBytes += bytes - (this.usage.get(owner) ?? 0);
     if (bytes === 0) this.usage.delete(owner);
     else this.usage.set(owner, bytes);
+    if (this.usedBytes <= this.limitBytes) this.waiting.forEach((wake) => wake());
     if (owner.bufferBytes > this.limitBytes * SHARE_MAX) void refreshQuietly(owner);
   }
 
-  /** Resolves once a write may go ahead. */
+  /** Resolves once a write may go ahead. A refresh that is under way may make room long before the one asked for here. */
   async room(): Promise<void> {
     if (this.usedBytes <= this.limitBytes || this.usage.size === 0) return;
     const [largest] = [...this.usage].reduce((a, b) => (b[1] > a[1] ? b : a));
-    await refreshQuietly(largest);
+    await new Promise<void>((resolve) => {
+      const wake = (): void => {
+        this.waiting.delete(wake);
+        resolve();
+      };
+      this.waiting.add(wake);
+      void refreshQuietly(largest).then(wake);
+    });
   }
 }
 
