@@ -33,7 +33,8 @@ function transpileAll() {
 /** Node takes about a millisecond to load a module, and a node has hundreds. A dynamic import stays a chunk apart. */
 async function bundleEntries() {
   const options = { bundle: true, splitting: true, packages: 'external', chunkNames: 'chunks/[name]-[hash]' };
-  const { metafile } = await build({ ...common, ...options, entryPoints: ENTRIES, metafile: true });
+  // A bundle's constants become variables, which V8 would load anew in every loop. `minifySyntax` writes their values in.
+  const { metafile } = await build({ ...common, ...options, minifySyntax: true, entryPoints: ENTRIES, metafile: true });
   for (const path of filesIn(CHUNKS)) {
     if (!(path in metafile.outputs) && statSync(path).mtimeMs < Date.now() - OLD_CHUNK_LIFE_MS) rmSync(path);
   }
