@@ -7,6 +7,7 @@
  */
 import { asBuffer } from '#shared/engine/encoding/byte-reader.js';
 import { ByteWriter } from '#shared/engine/encoding/byte-writer.js';
+import type { PlacedDocument } from '#shared/engine/indexing/batch-analyzer.js';
 
 const HEADER_BYTES = 10;
 const NO_BYTES = Buffer.alloc(0);
@@ -40,17 +41,17 @@ export function packDocuments(documents: readonly RawDocument[]): Buffer {
 }
 
 /** It starts before the first document, or before the one at `offset`. */
-export class DocumentReader {
+export class DocumentReader implements PlacedDocument {
+  readonly bytes: Buffer;
   slot = -1;
-  /** Of the current document. */
+  // Of the current document.
   offset = 0;
-  private readonly bytes: Buffer;
-  private idEnd = 0;
-  private routingEnd = 0;
+  idEnd = 0;
+  sourceStart = 0;
 
   constructor(
     documents: Uint8Array,
-    private end = 0,
+    public end = 0,
   ) {
     this.bytes = asBuffer(documents);
   }
@@ -61,8 +62,8 @@ export class DocumentReader {
     this.slot++;
     this.offset = offset;
     this.idEnd = offset + HEADER_BYTES + bytes.readUInt16LE(offset);
-    this.routingEnd = this.idEnd + bytes.readUInt32LE(offset + 2);
-    this.end = this.routingEnd + bytes.readUInt32LE(offset + 6);
+    this.sourceStart = this.idEnd + bytes.readUInt32LE(offset + 2);
+    this.end = this.sourceStart + bytes.readUInt32LE(offset + 6);
     return true;
   }
 
@@ -72,16 +73,20 @@ export class DocumentReader {
     return this;
   }
 
+  get idStart(): number {
+    return this.offset + HEADER_BYTES;
+  }
+
   get id(): string {
-    return this.bytes.toString('utf8', this.offset + HEADER_BYTES, this.idEnd);
+    return this.bytes.toString('utf8', this.idStart, this.idEnd);
   }
 
   get routing(): string | undefined {
-    return this.routingEnd === this.idEnd ? undefined : this.bytes.toString('utf8', this.idEnd, this.routingEnd);
+    return this.sourceStart === this.idEnd ? undefined : this.bytes.toString('utf8', this.idEnd, this.sourceStart);
   }
 
   /** A view. */
   get source(): Buffer {
-    return this.end === this.routingEnd ? NO_BYTES : this.bytes.subarray(this.routingEnd, this.end);
+    return this.end === this.sourceStart ? NO_BYTES : this.bytes.subarray(this.sourceStart, this.end);
   }
 }

@@ -13,6 +13,12 @@ export class IntList {
     this.values[this.length++] = value;
   }
 
+  pushRange(source: Uint32Array, start: number, count: number): void {
+    const values = this.reserve(count);
+    for (let i = 0, { length } = this; i < count; i++) values[length + i] = source[start + i];
+    this.length += count;
+  }
+
   /** The array, with room for `count` more. */
   reserve(count: number): Int32Array {
     while (this.length + count > this.values.length) this.grow();

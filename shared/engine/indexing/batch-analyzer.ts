@@ -2,14 +2,28 @@ import type { Json, JsonObject } from '#shared/json/json.js';
 import { stringify } from '#shared/json/stringify.js';
 import { ByteWriter } from '../encoding/byte-writer.js';
 import { IntList } from '../encoding/lists.js';
+import type { Pointer } from '../kernels/kernels.js';
 import type { Workspace } from '../kernels/workspace.js';
+import type { PlainParser } from '../mapping/document/plain-parser.js';
 import type { Mapping, MappingAdditions } from '../mapping/mapping.js';
 import { ID, NESTED_OFFSET, NESTED_PARENT, NESTED_PATH, NESTED_STORED, ROUTING } from '../segment/metadata-fields.js';
-import { writeRecord } from '../segment/stored/record.js';
+import { copyRecord, writeRecord } from '../segment/stored/record.js';
 import { packBatch, type PackedBatch } from './analyzed-batch.js';
-import { BARE_TERMS, type DocumentSink, type NumberSink, type TermSink, type TermsShape } from './document-sink.js';
+import { BARE_TERMS, type DocumentSink, type NumberSink, type TermsShape } from './document-sink.js';
 import { type FieldBuffer, NumbersBuffer, RowsBuffer, TermsBuffer } from './field-buffers.js';
 import { WordReader } from './word-reader.js';
+
+/** A document where it lies: its id, its routing if it has any, and its source, end to end. */
+export interface PlacedDocument {
+  readonly bytes: Buffer;
+  readonly idStart: number;
+  readonly idEnd: number;
+  readonly sourceStart: number;
+  readonly end: number;
+  readonly id: string;
+  readonly routing: string | undefined;
+  readonly source: Buffer;
+}
 
 /** Parses and analyses documents into one batch. Each call of `add` or `skip` takes the next slot. */
 export class BatchAnalyzer implements DocumentSink {
@@ -22,6 +36,7 @@ export class BatchAnalyzer implements DocumentSink {
   private unitCount = 0;
   private readonly additions: MappingAdditions;
   private readonly words: WordReader | undefined;
+  private readonly plain: PlainParser | undefined;
 
   // Of the current document.
   identity: DocumentSink['identity'];
@@ -30,12 +45,15 @@ export class BatchAnalyzer implements DocumentSink {
 
   constructor(
     private readonly mapping: Mapping,
-    expectedBytes = 1024,
     /** Makes it faster, and then it lasts only as long as the workspace's present scope. */
     workspace?: Workspace,
+    /** Holds the documents that `addFrom` will be given. */
+    documents?: Buffer,
   ) {
+    const expectedBytes = documents?.length ?? 1024;
     this.records = new ByteWriter(expectedBytes);
     this.words = workspace && new WordReader(workspace, expectedBytes);
+    this.plain = workspace && documents && mapping.plainParser(documents, workspace);
     this.recordStarts.push(0);
     this.unitStarts.push(0);
     this.additions = mapping.newAdditions();
@@ -48,11 +66,29 @@ export class BatchAnalyzer implements DocumentSink {
     try {
       this.terms(ID, BARE_TERMS).addText(id);
       if (routing !== undefined) this.terms(ROUTING, BARE_TERMS).addText(routing);
-      const source = this.mapping.parse(id, json, this, this.additions);
-      const fields = this.stored && stringify(Object.fromEntries(this.stored));
-      writeRecord(this.records, { id, routing, fields, source });
+      this.keepRecord(id, routing, this.mapping.parse(id, json, this, this.additions));
       isKept = true;
     } finally {
+      this.endDocument(isKept);
+    }
+  }
+
+  /** As `add`, but a plain document needs no string for its id and no view of its source. */
+  addFrom(document: PlacedDocument): void {
+    const { plain } = this;
+    const { bytes, idStart, idEnd, sourceStart, end, routing } = document;
+    if (!plain?.read(sourceStart, end)) return this.add(document.id, routing, document.source);
+    let isKept = false;
+    this.identity = document;
+    try {
+      this.terms(ID, BARE_TERMS).addRange(bytes, idStart, idEnd, 0);
+      if (routing !== undefined) this.terms(ROUTING, BARE_TERMS).addText(routing);
+      plain.index(this, document);
+      if (routing === undefined && this.stored === undefined) copyRecord(this.records, bytes, idStart, idEnd, end);
+      else this.keepRecord(document.id, routing, document.source);
+      isKept = true;
+    } finally {
+      this.words?.forget();
       this.endDocument(isKept);
     }
   }
@@ -77,7 +113,11 @@ export class BatchAnalyzer implements DocumentSink {
     });
   }
 
-  terms(field: string, shape: TermsShape): TermSink {
+  locate(text: string, place: Pointer): void {
+    this.words?.adopt(text, place);
+  }
+
+  terms(field: string, shape: TermsShape): TermsBuffer {
     let buffer = this.termsByField.get(field);
     if (buffer === undefined) {
       buffer = new TermsBuffer(field, shape, this.termsByField.size, this.words);
@@ -121,6 +161,11 @@ export class BatchAnalyzer implements DocumentSink {
     this.terms(NESTED_PATH, BARE_TERMS).addText(path);
     this.numbers(NESTED_PARENT).add(this.unitCount - root - parent);
     this.numbers(NESTED_OFFSET).add(offset);
+  }
+
+  private keepRecord(id: string, routing: string | undefined, source: Buffer): void {
+    const fields = this.stored && stringify(Object.fromEntries(this.stored));
+    writeRecord(this.records, { id, routing, fields, source });
   }
 
   private opened(buffer: FieldBuffer): void {

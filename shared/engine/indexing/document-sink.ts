@@ -1,4 +1,5 @@
 import type { Json } from '#shared/json/json.js';
+import type { Pointer } from '../kernels/kernels.js';
 import type { Numeric } from '../numeric.js';
 
 /** What a segment keeps of a field's terms, besides the documents that have each. */
@@ -34,6 +35,8 @@ export interface NumberSink {
 export interface DocumentSink {
   /** Unset where a document is only analysed, and goes into no index. */
   readonly identity?: { readonly id: string; readonly routing: string | undefined };
+  /** A hint: the value that comes next is ASCII, and lies in the workspace for as long as the document is read. */
+  locate?(text: string, place: Pointer): void;
   terms(field: string, shape: TermsShape): TermSink;
   /** The field's column. A field has numbers or ordinals, never both. An indexed one is also looked up by value. */
   numbers(field: string, isIndexed?: boolean): NumberSink;

@@ -55,13 +55,20 @@ export class TermsBuffer implements TermSink, FieldBuffer {
   }
 
   add(bytes: Uint8Array, length: number, position: number): void {
-    if (length > TERM_BYTES_MAX || position > POSITION_MAX) throw this.refuse(length);
-    this.addToken(this.isUnique ? this.hash.append(bytes, 0, length) : this.hash.add(bytes, 0, length), position);
+    this.addRange(bytes, 0, length, position);
+  }
+
+  addRange(bytes: Uint8Array, start: number, end: number, position: number): void {
+    if (end - start > TERM_BYTES_MAX || position > POSITION_MAX) throw this.refuse(end - start);
+    this.addToken(this.isUnique ? this.hash.append(bytes, start, end) : this.hash.add(bytes, start, end), position);
   }
 
   addText(text: string): void {
+    const { words } = this;
     const known = this.names?.get(text);
     if (known !== undefined) return this.addToken(known, this.lastPosition + 1);
+    const place = words?.placeOf(text) ?? -1;
+    if (words && place >= 0) return this.addRange(words.bytes, place, place + text.length, this.lastPosition + 1);
     encoded.length = 0;
     encoded.text(text);
     this.add(encoded.bytes, encoded.length, this.lastPosition + 1);

@@ -75,12 +75,14 @@ it('indexes any text with the kernel just as the standard analyzer cuts it', () 
   const textOf = (count) => Array.from({ length: count }, () => random.pick(pieces)).join('');
   const texts = [
     ...Array.from({ length: 3000 }, () => textOf(random.between(0, 14))),
+    ...Array.from({ length: 3000 }, () => textOf(random.between(20, 120)).replace(/[^\0-\x7f]/g, 'x')),
+    ...Array.from({ length: 2000 }, (_, i) => 'ab '.repeat(30).slice(0, 50 + (i % 20)) + textOf(5)),
     textOf(30_000),
     'a '.repeat(20_000),
   ];
   const mapping = compileMapping({ properties: { t: { type: 'text' }, u: { type: 'text' } } }, Settings.EMPTY);
   const { terms } = testWorkspace().scoped(() => {
-    const analyzer = new BatchAnalyzer(mapping, 4096, testWorkspace());
+    const analyzer = new BatchAnalyzer(mapping, testWorkspace());
     for (const t of texts) analyzer.add('id', undefined, Buffer.from(JSON.stringify({ u: `other ${t}`, t })));
     return unpackBatch(analyzer.finish());
   });

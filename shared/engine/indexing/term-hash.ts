@@ -52,6 +52,13 @@ export class TermHash {
     return this.size - 1;
   }
 
+  /** As `append`, for `count` terms that lie end to end from `start`. `ends` counts from there, and has them from `first` on. */
+  appendAll(source: Uint8Array, start: number, ends: Uint32Array, first: number, count: number): void {
+    const before = this.bytes.length;
+    for (let i = first; i < first + count; i++) this.starts.push(before + ends[i]);
+    this.bytes.range(source, start, start + ends[first + count - 1]);
+  }
+
   list(): TermList {
     return { bytes: this.bytes.view(), starts: this.starts.view() };
   }

@@ -167,19 +167,15 @@ export interface Kernels {
   /** Turns UTF-16 into a byte for each unit, in place. All that is not ASCII becomes 0x80. */
   narrowText(text: Pointer, length: number): void;
   /**
-   * Lists, as i32 and then -1, the numbers of the words of narrowed text, and returns where ASCII no longer decides.
-   * A word that the cache lacks gets the next number, and 16 bytes of `newWords`, of which the last is its length.
+   * Numbers the words of narrowed text, and returns where ASCII no longer decides. A word that the cache lacks gets the
+   * next number. `state` is laid out by ./word-layout.ts.
    */
-  readWords(
-    text: Pointer,
-    properties: Pointer,
-    cache: Pointer,
-    slotBits: number,
-    owner: number,
-    nextNumber: number,
-    numbers: Pointer,
-    newWords: Pointer,
-  ): Pointer;
+  readWords(state: Pointer, text: Pointer, end: Pointer, owner: number, firstNumber: number): Pointer;
+  /**
+   * Unescapes a JSON string from after its opening quote, and writes its length, a u32. Returns what follows it; or 0
+   * at a control character, a rare escape or anything but ASCII.
+   */
+  readAsciiString(content: Pointer, out: Pointer, length: Pointer): Pointer;
 
   /** `word` is laid out by ../automaton/near-word.ts. */
   prepareWord(word: Pointer): void;

@@ -4,14 +4,18 @@ import { Settings } from '#shared/settings/setting.js';
 import type { Analyzer } from '../analysis/analyzer.js';
 import { analysisOf } from '../analysis/index-analysis.js';
 import type { DocumentSink } from '../indexing/document-sink.js';
+import type { Workspace } from '../kernels/workspace.js';
 import { readMapping } from './definition/read-mapping.js';
 import { mappingToJson } from './definition/to-json.js';
 import { Additions } from './document/additions.js';
 import { Relations } from './relations.js';
 import { DocumentParser } from './document/document-parser.js';
+import { JsonCursor } from './document/json-cursor.js';
+import { PlainParser } from './document/plain-parser.js';
 import { FieldNames } from './field-names.js';
 import type { FieldType } from './field-type.js';
 import type { Mapping, MappingAdditions } from './mapping.js';
+import { TIMESTAMP_FIELD } from './timestamp.js';
 import type { MappingTree } from './tree.js';
 
 /** Throws if the mapping is not valid. The limits on its size apply when it changes, in `mergeMappings`. */
@@ -52,11 +56,18 @@ class CompiledMapping implements Mapping {
   }
 
   parse(id: string, source: Buffer, sink: DocumentSink, additions: MappingAdditions): Buffer {
-    for (const { name, terms, constant } of this.constants) sink.terms(name, terms!.shape).addText(constant!);
+    this.addConstants(sink);
     new DocumentParser(this.tree.root, id, sink, additions as Additions).parse(source, this.tree.timestampRequired);
     const pruning = this.tree.source;
     if (pruning === undefined) return source;
     return pruning.enabled ? filterSource(source, pruning.includes, pruning.excludes) : Buffer.alloc(0);
+  }
+
+  plainParser(documents: Buffer, workspace: Workspace): PlainParser | undefined {
+    const { root, source, timestampRequired } = this.tree;
+    if (source !== undefined || root.enabled === false) return undefined;
+    const required = timestampRequired ? root.children.get(TIMESTAMP_FIELD) : undefined;
+    return new PlainParser(root, required, this.addConstants, new JsonCursor(documents, workspace));
   }
 
   newAdditions(): MappingAdditions {
@@ -66,4 +77,8 @@ class CompiledMapping implements Mapping {
   toJson(): JsonObject {
     return mappingToJson(this.tree);
   }
+
+  private readonly addConstants = (sink: DocumentSink): void => {
+    for (const { name, terms, constant } of this.constants) sink.terms(name, terms!.shape).addText(constant!);
+  };
 }

@@ -2,6 +2,8 @@ import type { JsonObject } from '#shared/json/json.js';
 import type { Settings } from '#shared/settings/setting.js';
 import type { Analyzer } from '../analysis/analyzer.js';
 import type { DocumentSink } from '../indexing/document-sink.js';
+import type { Workspace } from '../kernels/workspace.js';
+import type { PlainParser } from './document/plain-parser.js';
 import type { FieldNames } from './field-names.js';
 import type { FieldType } from './field-type.js';
 import type { Relations } from './relations.js';
@@ -31,6 +33,8 @@ export interface Mapping {
    * that share `additions` see it as mapped. A document that is refused adds nothing.
    */
   parse(id: string, source: Buffer, sink: DocumentSink, additions: MappingAdditions): Buffer;
+  /** A quicker way for most of the documents that lie in a buffer. Undefined if it would take none. */
+  plainParser(documents: Buffer, workspace: Workspace): PlainParser | undefined;
   newAdditions(): MappingAdditions;
   /** As `GET _mapping` shows it. */
   toJson(): JsonObject;

@@ -29,9 +29,7 @@ export class MemoryIndex {
 
   /** A string is taken as a document's JSON. */
   addSegment(documents: readonly (JsonObject | string)[]): this {
-    return testWorkspace().scoped(() =>
-      this.addBatch(new BatchAnalyzer(this.mapping, 1024, testWorkspace()), documents),
-    );
+    return testWorkspace().scoped(() => this.addBatch(new BatchAnalyzer(this.mapping, testWorkspace()), documents));
   }
 
   private addBatch(analyzer: BatchAnalyzer, documents: readonly (JsonObject | string)[]): this {

@@ -1,13 +1,13 @@
 // `year[-month[-day]][Thour[:minute[:second[.fraction]]][zone]]`. Nearly every date comes this way, so it is read by
 // hand, without allocating.
+import { COLON, COMMA, MINUS, PLUS, POINT, UPPER_T, UPPER_Z, ZERO } from '../../text/ascii.js';
 import { DAY_MS, daysInMonth, floorTo, HOUR_MS, MINUTE_MS, SECOND_MS, startOfDate, TIME_MS_MAX } from '../calendar.js';
 import { findTimeZone, type TimeZone, toUtc } from '../time-zone.js';
 import { type Notation, readNanos, writeNanos } from './notation.js';
 
-const [PLUS, COMMA, MINUS, POINT, ZERO, COLON, TIME_MARK, ZULU] = Buffer.from('+,-.0:TZ');
 const FRACTION_DIGITS_MAX = 9;
 const ZONE_LENGTH_MIN = '+01'.length;
-/** Of the first digits of a fraction. */
+/** What the last digit of a fraction stands for, by its length. */
 const DIGIT_MS = [100, 10, 1];
 /** By the minute of the day. */
 const printedMinutes: (string | undefined)[] = new Array<undefined>(DAY_MS / MINUTE_MS);
@@ -37,7 +37,7 @@ export class IsoNotation implements Notation {
     this.text = text;
     this.at = 0;
     const dateMs = this.date();
-    const hasTime = this.skip(TIME_MARK) && this.at < text.length;
+    const hasTime = this.skip(UPPER_T) && this.at < text.length;
     const localMs = dateMs + this.timeOfDay(hasTime, roundUp);
     if (!(Math.abs(localMs) <= TIME_MS_MAX)) return NaN;
     if (this.at === text.length) return toUtc(localMs, zone);
@@ -98,16 +98,14 @@ export class IsoNotation implements Notation {
   }
 
   private fraction(): number {
-    let fractionMs = 0;
-    let count = 0;
-    for (; count < FRACTION_DIGITS_MAX && this.digit() >= 0; count++, this.at++) {
-      if (count < DIGIT_MS.length) fractionMs += this.digit() * DIGIT_MS[count];
-    }
-    return count === 0 ? NaN : fractionMs;
+    const start = this.at;
+    const ms = this.digits(1, DIGIT_MS.length) * DIGIT_MS[this.at - start - 1];
+    this.digits(0, FRACTION_DIGITS_MAX - DIGIT_MS.length);
+    return ms;
   }
 
   private inOwnZone(localMs: number): number {
-    if (this.at === this.text.length - 1) return this.skip(ZULU) ? localMs : NaN;
+    if (this.at === this.text.length - 1) return this.skip(UPPER_Z) ? localMs : NaN;
     const name = this.text.slice(this.at);
     const zone = name.length >= ZONE_LENGTH_MIN ? findTimeZone(name) : undefined;
     return zone === undefined ? NaN : toUtc(localMs, zone);
@@ -119,16 +117,16 @@ export class IsoNotation implements Notation {
   }
 
   private digits(countMin: number, countMax: number): number {
+    const { text, at: start } = this;
     let value = 0;
-    let count = 0;
-    for (; count < countMax && this.digit() >= 0; count++, this.at++) value = value * 10 + this.digit();
-    return count < countMin ? NaN : value;
-  }
-
-  /** Negative if the next character is no digit. */
-  private digit(): number {
-    const digit = this.at < this.text.length ? this.text.charCodeAt(this.at) - ZERO : -1;
-    return digit <= 9 ? digit : -1;
+    let at = start;
+    for (const end = Math.min(start + countMax, text.length); at < end; at++) {
+      const digit = text.charCodeAt(at) - ZERO;
+      if (digit >>> 0 > 9) break;
+      value = value * 10 + digit;
+    }
+    this.at = at;
+    return at - start < countMin ? NaN : value;
   }
 
   private skip(character: number): boolean {

@@ -15,13 +15,13 @@ export interface Analysis {
 }
 
 export function analyze(documents: Uint8Array, context: JobContext): Analysis {
-  const analyzer = new BatchAnalyzer(context.mapping(), documents.length, context.workspace);
+  const reader = new DocumentReader(documents);
+  const analyzer = new BatchAnalyzer(context.mapping(), context.workspace, reader.bytes);
   const failures = new Map<number, Failure>();
-  for (const reader = new DocumentReader(documents); reader.next();) {
+  while (reader.next()) {
     try {
-      const { source } = reader;
-      if (source.length === 0) analyzer.skip();
-      else analyzer.add(reader.id, reader.routing, source);
+      if (reader.sourceStart === reader.end) analyzer.skip();
+      else analyzer.addFrom(reader);
     } catch (error) {
       if (!(error instanceof PleiadError)) throw error;
       failures.set(reader.slot, toFailure(error));

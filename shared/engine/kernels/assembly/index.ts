@@ -4,6 +4,7 @@ export * from './bits';
 export * from './buckets';
 export * from './columns';
 export * from './edits';
+export * from './json-strings';
 export * from './lz4';
 export * from './packing';
 export * from './phrases';

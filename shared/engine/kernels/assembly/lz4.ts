@@ -66,14 +66,20 @@ export function compress(
     const far = <u32>load<u16>(farSlot(tables, hash));
     store<u16>(nearSlot(tables, hash), place);
 
+    // Most places match nothing, and four bytes tell so. It hurries through what does not compress.
+    const head = load<u32>(at);
+    if (((<u32>(load<u32>(text + near) == head)) | (<u32>(load<u32>(dictionary + far) == head))) == 0) {
+      at += 1 + ((at - literals) >> 6);
+      continue;
+    }
+
     const room = <u32>(end - LAST_LITERALS - at);
     const farRoom = dictionaryLength - far;
     const nearLength = commonLength(text + near, at, near < place ? room : 0);
     const farLength = commonLength(dictionary + far, at, place + farRoom <= DISTANCE_MAX ? min(room, farRoom) : 0);
     let matched = max(nearLength, farLength);
     if (matched < MATCH_MIN) {
-      // Hurries through what does not compress.
-      at += 1 + ((at - literals) >> 6);
+      at++;
       continue;
     }
 
@@ -82,7 +88,7 @@ export function compress(
     for (let from = source + (isNear ? near : far); at > literals && from > source; from--, at--, matched++) {
       if (load<u8>(from - 1) != load<u8>(at - 1)) break;
     }
-    out = writeLiterals(out, literals, <u32>(at - literals), matched - MATCH_MIN);
+    out = inline.always(writeLiterals(out, literals, <u32>(at - literals), matched - MATCH_MIN));
     store<u16>(out, isNear ? place - near : place + farRoom);
     out = writeExcess(out + 2, matched - MATCH_MIN);
     literals = at += matched;

@@ -1,10 +1,21 @@
 // Cuts ASCII text into the standard analyzer's words, and numbers them. See ../../indexing/word-reader.ts.
+// It finds the words of 64 bytes at a time as runs of bits, so that no word has to wait for the one before.
 // A word of up to 15 letters is one vector: its bytes in lower case, then zeroes, and last its length.
+import {
+  CACHE,
+  NEW_BYTES,
+  NEW_COUNT,
+  NEW_ENDS,
+  NUMBERS,
+  PROPERTIES,
+  SLOT_BITS,
+  SLOT_BYTES,
+  WORD_COUNT,
+} from '../word-layout';
 
 // A slot of the cache: a word, the field that had it, and its number there.
-const SLOT_BYTES: usize = 24;
-const OWNER: usize = 16;
-const NUMBER: usize = 20;
+const OWNER = 16;
+const NUMBER = 20;
 
 const LENGTH_MAX: u32 = 15;
 const NOT_ASCII: u32 = 0x80;
@@ -21,85 +32,95 @@ export function narrowText(text: usize, length: u32): void {
 }
 
 function inRange(bytes: v128, first: i8, count: i8): v128 {
-  return i8x16.lt_u(i8x16.sub(bytes, i8x16.splat(first)), i8x16.splat(count));
+  return i8x16.lt_s(i8x16.add(bytes, i8x16.splat(-128 - first)), i8x16.splat(-128 + count));
 }
 
-function lowerCased(bytes: v128): v128 {
-  return v128.or(bytes, v128.and(inRange(bytes, 0x41, 26), i8x16.splat(0x20)));
+function bitsOf(lanes: v128, place: u32): u64 {
+  return (<u64>i8x16.bitmask(lanes)) << place;
 }
 
-function alphanumerics(lower: v128): u32 {
-  return i8x16.bitmask(v128.or(inRange(lower, 0x61, 26), inRange(lower, 0x30, 10)));
-}
-
-function connectors(bytes: v128): u32 {
-  return i8x16.bitmask(i8x16.eq(bytes, i8x16.splat(0x5f)));
-}
-
-/** The first byte from `at` on that is part of a word, or is not ASCII. */
-function nextStart(at: usize): usize {
-  while (true) {
-    const bytes = v128.load(at);
-    const starts = alphanumerics(lowerCased(bytes)) | connectors(bytes) | i8x16.bitmask(bytes);
-    if (starts != 0) return at + ctz(starts);
-    at += 16;
+/** Those of the `candidates` that hold their neighbours together, as in `don't` and `3.14`. */
+function joiners(at: usize, candidates: u64, properties: usize): u64 {
+  let found: u64 = 0;
+  for (; candidates != 0; candidates &= candidates - 1) {
+    const place = ctz(candidates);
+    const middle = at + <usize>place;
+    const neighbours = load<u8>(properties + load<u8>(middle - 1)) & load<u8>(properties + load<u8>(middle, 1));
+    found |= (<u64>((((<u32>load<u8>(properties + load<u8>(middle))) >> JOINS_SHIFT) & neighbours) != 0)) << place;
   }
+  return found;
 }
 
-/** Zero unless ASCII decides where it ends, and it fits. `parts` has a bit for each byte that is surely part of a word. */
-function wordLength(at: usize, parts: u32, properties: usize): u32 {
-  while (true) {
-    const length = ctz(~parts);
-    const after = <u32>load<u8>(at + length);
-    if (length > LENGTH_MAX || after == NOT_ASCII) return 0;
-    const joins = (<u32>load<u8>(properties + after)) >> JOINS_SHIFT;
-    if (joins == 0) return length;
-    const joined = joins & load<u8>(properties + load<u8>(at + length - 1));
-    const next = <u32>load<u8>(at + length, 1);
-    if (joined != 0 && next == NOT_ASCII) return 0;
-    if ((load<u8>(properties + next) & joined) == 0) return length;
-    parts |= 1 << length;
-  }
-}
-
-function slotOf(word: v128, owner: u32, cache: usize, slotBits: u32): usize {
-  const mixed = (<u64>i64x2.extract_lane(word, 0) + owner) * 0x9e3779b97f4a7c15 + <u64>i64x2.extract_lane(word, 1);
-  return cache + <usize>(((mixed ^ (mixed >> 32)) * 0xc2b2ae3d27d4eb4f) >> (64 - slotBits)) * SLOT_BYTES;
-}
-
-export function readWords(
-  at: usize,
-  properties: usize,
-  cache: usize,
-  slotBits: u32,
-  owner: u32,
-  nextNumber: u32,
-  numbers: usize,
-  newWords: usize,
-): usize {
+function wordAt(at: usize, length: u32): v128 {
   const places = i8x16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
-  while (true) {
-    const start = inline.always(nextStart(at));
-    const lower = inline.always(lowerCased(v128.load(start)));
-    const letters = inline.always(alphanumerics(lower));
-    const length = inline.always(wordLength(start, letters | connectors(lower), properties));
-    if ((letters & ((1 << length) - 1)) == 0) {
-      store<i32>(numbers, -1);
-      // What is not ASCII may make an emoji of the character before it.
-      return start > at ? start - 1 : start;
-    }
-    at = start + length;
+  const bytes = v128.load(at);
+  const lower = v128.or(bytes, v128.and(inRange(bytes, 0x41, 26), i8x16.splat(0x20)));
+  return i8x16.replace_lane(v128.and(lower, i8x16.lt_s(places, i8x16.splat(<i8>length))), 15, <i8>length);
+}
 
-    const word = i8x16.replace_lane(v128.and(lower, i8x16.lt_u(places, i8x16.splat(<i8>length))), 15, <i8>length);
-    const slot = inline.always(slotOf(word, owner, cache, slotBits));
-    if (v128.any_true(v128.xor(word, v128.load(slot))) || load<u32>(slot, OWNER) != owner) {
-      v128.store(slot, word);
-      store<u32>(slot, owner, OWNER);
-      store<u32>(slot, nextNumber++, NUMBER);
-      v128.store(newWords, word);
-      newWords += 16;
+function slotOf(word: v128, owner: u32, slotBits: u32): usize {
+  const mixed = (<u64>i64x2.extract_lane(word, 0) + owner) * 0x9e3779b97f4a7c15 + <u64>i64x2.extract_lane(word, 1);
+  return <usize>(((mixed ^ (mixed >> 32)) * 0xc2b2ae3d27d4eb4f) >> (64 - slotBits)) * SLOT_BYTES;
+}
+
+export function readWords(state: usize, at: usize, end: usize, owner: u32, firstNumber: u32): usize {
+  const slotBits = load<u32>(state, SLOT_BITS);
+  let wordCount: u32 = 0;
+  let newCount: u32 = 0;
+  let newLength: u32 = 0;
+  for (let goesOn = true; goesOn;) {
+    let alphanumerics: u64 = 0;
+    let connectors: u64 = 0;
+    let spaces: u64 = 0;
+    let foreign: u64 = 0;
+    for (let place: u32 = 0; place < 64; place += 16) {
+      const bytes = v128.load(at + place);
+      const letters = inRange(v128.or(bytes, i8x16.splat(0x20)), 0x61, 26);
+      alphanumerics |= bitsOf(v128.or(letters, inRange(bytes, 0x30, 10)), place);
+      connectors |= bitsOf(i8x16.eq(bytes, i8x16.splat(0x5f)), place);
+      spaces |= bitsOf(i8x16.eq(bytes, i8x16.splat(0x20)), place);
+      foreign |= bitsOf(bytes, place);
     }
-    store<u32>(numbers, load<u32>(slot, NUMBER));
-    numbers += 4;
+    const rest = <u32>(end - at);
+    const inText = rest < 64 ? ((<u64>1) << rest) - 1 : <u64>-1;
+    // The bytes before `known` are ASCII, or lie past the end. A word is certain once two of them follow it.
+    const known = <u32>ctz(foreign & inText);
+    alphanumerics &= inText;
+    const between = (alphanumerics << 1) & (alphanumerics >> 1) & ~(alphanumerics | spaces);
+    const parts = alphanumerics | (connectors & inText) | joiners(at, between, state + PROPERTIES);
+
+    let stop = max<i32>(known - 1, 0);
+    goesOn = known == 64;
+    let ends = ~parts & (parts << 1);
+    for (let starts = parts & ~(parts << 1); starts != 0; starts &= starts - 1, ends &= ends - 1) {
+      const start = <u32>ctz(starts);
+      const length = <u32>ctz(ends) - start;
+      const isEasy = length <= LENGTH_MAX && <u32>ctz(alphanumerics >> start) < length;
+      if (!isEasy || start + length + 2 > known) {
+        stop = min<i32>(stop, start);
+        goesOn = goesOn && start > 0;
+        break;
+      }
+
+      // Whether a word is new is unpredictable, so each is written as if it were, and only the counts differ.
+      const word = inline.always(wordAt(at + start, length));
+      const slot = state + inline.always(slotOf(word, owner, slotBits));
+      const isNew =
+        (<u32>v128.any_true(v128.xor(word, v128.load(slot, CACHE)))) | (<u32>(load<u32>(slot, CACHE + OWNER) != owner));
+      const number = select<u32>(firstNumber + newCount, load<u32>(slot, CACHE + NUMBER), isNew);
+      v128.store(slot, word, CACHE);
+      store<u32>(slot, owner, CACHE + OWNER);
+      store<u32>(slot, number, CACHE + NUMBER);
+      store<u32>(state + (wordCount++ << 2), number, NUMBERS);
+      v128.store(state + newLength, word, NEW_BYTES);
+      newLength += length & -isNew;
+      store<u32>(state + (newCount << 2), newLength, NEW_ENDS);
+      newCount += isNew;
+    }
+    at = min(at + stop, end);
+    goesOn = goesOn && at < end;
   }
+  store<u32>(state, wordCount, WORD_COUNT);
+  store<u32>(state, newCount, NEW_COUNT);
+  return at;
 }

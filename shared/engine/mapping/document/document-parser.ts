@@ -1,13 +1,10 @@
-import { illegalArgument } from '#shared/errors/common.js';
 import { hasType, PleiadError } from '#shared/errors/error.js';
 import { isExactNumber, isObject, type Json, type JsonObject, type JsonScalar } from '#shared/json/json.js';
 import { checkDepth, checkNesting } from '#shared/json/parse.js';
-import { stringify } from '#shared/json/stringify.js';
-import { TERM_TOO_LONG } from '../../analysis/term-bytes.js';
-import { BARE_TERMS, type DocumentSink, FIELD_NAMES } from '../../indexing/document-sink.js';
+import type { DocumentSink } from '../../indexing/document-sink.js';
 import { splitName } from '../definition/read-node.js';
 import { mapperParsing } from '../errors.js';
-import { IGNORED, isMetadataField, refuseInDocument } from '../metadata.js';
+import { isMetadataField, refuseInDocument } from '../metadata.js';
 import { checkTimestamp } from '../timestamp.js';
 import {
   childPath,
@@ -19,10 +16,9 @@ import {
   type ObjectNode,
 } from '../tree.js';
 import type { Additions } from './additions.js';
+import { indexValue, isStructure, type Origin } from './index-value.js';
 import { NestedDocuments } from './nested-documents.js';
 import { type Container, SourceDocument } from './source-document.js';
-
-const PREVIEW_LENGTH_MAX = 256;
 
 /**
  * Walks one document along the mapping. A value is passed as its `holder` and `key`, so that it can be read again
@@ -30,6 +26,7 @@ const PREVIEW_LENGTH_MAX = 256;
  */
 export class DocumentParser {
   private document!: SourceDocument;
+  private origin!: Origin;
   private depth = 0;
   /** A copy is not copied on. */
   private isCopying = false;
@@ -45,6 +42,7 @@ export class DocumentParser {
 
   parse(source: Buffer, requiresTimestamp = false): void {
     this.document = new SourceDocument(source);
+    this.origin = { id: this.id, root: this.document.root };
     if (requiresTimestamp) checkTimestamp(this.document.root);
     const additionsBefore = this.additions.count;
     try {
@@ -114,27 +112,8 @@ export class DocumentParser {
     if (node.copyTo.length > 0 && !this.isCopying) this.copy(node, holder, key);
   }
 
-  private index(node: FieldNode, given: Json): void {
-    const value = given ?? node.nullValue;
-    const { field } = node;
-    if (isStructure(value) && field.structured === undefined) {
-      throw this.badValue(node, value, illegalArgument('expected a value, but found an object'));
-    }
-    try {
-      if (isStructure(value)) field.structured?.index(value, this.sink, this.document.root);
-      else if (value !== undefined) field.index(value, this.sink, this.document.root);
-    } catch (error) {
-      if (!(error instanceof PleiadError) || error.status !== 400) throw error;
-      if (!node.ignoreMalformed) throw this.badValue(node, given, error);
-      this.sink.terms(IGNORED, BARE_TERMS).addText(node.path);
-      this.sink.terms(FIELD_NAMES, BARE_TERMS).addText(IGNORED);
-    }
-    for (const multiField of node.multiFields) {
-      const isPlain = multiField.field.structured === undefined;
-      const parts = isPlain && isObject(given) ? field.structured?.plainValues?.(given) : undefined;
-      if (parts === undefined) this.index(multiField, given);
-      else for (const part of parts) this.index(multiField, part);
-    }
+  private index(node: FieldNode, value: Json): void {
+    indexValue(node, value, this.sink, this.origin);
   }
 
   private copy(node: FieldNode, holder: Container, key: string | number): void {
@@ -179,19 +158,6 @@ export class DocumentParser {
     }
     this.member(parent, names[names.length - 1], holder, key, dynamic);
   }
-
-  private badValue({ path, field }: FieldNode, value: Json, cause: PleiadError): PleiadError {
-    if (cause.type === TERM_TOO_LONG) {
-      return illegalArgument(`Document contains at least one immense term in field="${path}"`, cause);
-    }
-    const preview = (typeof value === 'string' ? value : stringify(value)).slice(0, PREVIEW_LENGTH_MAX);
-    const where = `field [${path}] of type [${field.type}] in document with id '${this.id}'`;
-    return mapperParsing(`failed to parse ${where}. Preview of field's value: '${preview}'`, cause);
-  }
-}
-
-function isStructure(value: Json | undefined): value is JsonObject | Json[] {
-  return typeof value === 'object' && value !== null && !isExactNumber(value);
 }
 
 function isOneValue(node: MappingNode, array: Json[]): boolean {

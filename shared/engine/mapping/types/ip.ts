@@ -2,6 +2,7 @@
 import ipaddr from 'ipaddr.js';
 import { illegalArgument } from '#shared/errors/common.js';
 import type { JsonScalar } from '#shared/json/json.js';
+import { POINT, ZERO } from '#shared/text/ascii.js';
 import { BARE_TERMS } from '../../indexing/document-sink.js';
 import type { FieldParameters } from '../definition/parameters.js';
 import type { Bounds, FieldType, TermRange } from '../field-type.js';
@@ -12,7 +13,6 @@ import { encodeBounds } from './text-terms.js';
 const ADDRESS_BYTES = 16;
 const IPV6_LENGTH_MAX = 45;
 const IPV4_PREFIX = Uint8Array.of(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xff, 0xff);
-const [POINT, ZERO] = Buffer.from('.0');
 
 const scratch = new Uint8Array(ADDRESS_BYTES);
 
@@ -94,6 +94,6 @@ function encodeIpv4(bytes: Uint8Array, text: string): boolean {
       if (octet > 0xff) return false;
     }
   }
-  bytes.set(IPV4_PREFIX);
+  for (let i = 0; i < IPV4_PREFIX.length; i++) bytes[i] = IPV4_PREFIX[i];
   return filled === ADDRESS_BYTES;
 }

@@ -34,6 +34,12 @@ export function writeRecord(out: ByteWriter, { id, routing, fields, source }: St
   out.range(source, 0, source.length);
 }
 
+/** For a document with no extras, whose source follows its id in `bytes`. */
+export function copyRecord(out: ByteWriter, bytes: Uint8Array, start: number, idEnd: number, end: number): void {
+  out.u16(idEnd - start);
+  out.range(bytes, start, end);
+}
+
 function writeOptional(out: ByteWriter, text = ''): void {
   out.u32(Buffer.byteLength(text));
   out.text(text);
