@@ -6,6 +6,8 @@ export interface Refreshable {
 
 /** One buffer may take this share of the budget, which leaves room to fill the next while it becomes a segment. */
 const SHARE_MAX = 0.5;
+/** A larger one costs no less for each document to build, and only takes longer to become searchable. */
+const BUFFER_BYTES_MAX = 32 << 20;
 
 /** Bounds the memory that the write buffers of all of a node's shards take. */
 export class BufferBudget {
@@ -21,7 +23,7 @@ export class BufferBudget {
     if (bytes === 0) this.usage.delete(owner);
     else this.usage.set(owner, bytes);
     if (this.usedBytes <= this.limitBytes) this.waiting.forEach((wake) => wake());
-    if (owner.bufferBytes > this.limitBytes * SHARE_MAX) void refreshQuietly(owner);
+    if (owner.bufferBytes > Math.min(this.limitBytes * SHARE_MAX, BUFFER_BYTES_MAX)) void refreshQuietly(owner);
   }
 
   /** Resolves once a write may go ahead. A refresh that is under way may make room long before the one asked for here. */
