@@ -7,6 +7,7 @@ import { once } from './once.js';
 
 const SMALL_NODE_BYTES_MAX = 4 * 2 ** 30;
 const FIRST_COLLECTION_MB = 200;
+const NATIVE_GARBAGE_BYTES_MAX = 6 << 20;
 const LOOK_MS = 100;
 const RESIDENT_SHARE_MIN = 0.4;
 /** A collection costs in proportion to what is live, so it waits for garbage in proportion too. */
@@ -14,8 +15,21 @@ const GROWTH_MIN = { factor: 1.25, bytes: 16 << 20 };
 
 const collector = once(() => {
   setFlagsFromString('--expose-gc');
-  return runInNewContext('gc') as () => void;
+  return runInNewContext('gc') as (options?: { type: 'minor' }) => void;
 });
+
+let nativeBytes = 0;
+
+/**
+ * Counts short-lived buffers that an addon has made. V8 would answer every 64 MB of those by marking the whole heap,
+ * though the young generation alone holds them.
+ */
+export function noteNativeGarbage(bytes: number): void {
+  nativeBytes += bytes;
+  if (nativeBytes < NATIVE_GARBAGE_BYTES_MAX) return;
+  nativeBytes = 0;
+  collector()({ type: 'minor' });
+}
 
 /** Has this thread collect its garbage early while the process is short of memory. Returns a way to stop. */
 export function sweepGarbage({ totalBytes }: Pick<MemoryPlan, 'totalBytes'>): () => void {

@@ -2,7 +2,7 @@ import { crc32 } from 'node:zlib';
 import { type Fence, type Progress, ReplicationServiceDefinition } from '#proto/internal/replication.js';
 import type { Commit } from '#proto/internal/storage.js';
 import { asBuffer } from '#shared/engine/encoding/byte-reader.js';
-import { PAGE_BYTES } from '#shared/engine/segment/file/pages.js';
+import { PAGE_BYTES, pageRun } from '#shared/engine/segment/file/pages.js';
 import { shardNotAvailable } from '#shared/errors/common.js';
 import { hasType } from '#shared/errors/error.js';
 import type { Call, Service } from '#shared/rpc/service.js';
@@ -119,7 +119,9 @@ export class Link {
   private async copyPages({ segments }: Commit, file: number, sizeBytes: number, offset: number): Promise<void> {
     const { store, recoveryThrottle } = this.shard;
     const count = Math.min(COPY_PAGES, Math.ceil((sizeBytes - offset) / PAGE_BYTES));
-    const pages = Buffer.concat(await this.ownRead(store.read({ id: file, sizeBytes }, offset / PAGE_BYTES, count)));
+    const pages = Buffer.concat(
+      await this.ownRead(store.read({ id: file, sizeBytes }, pageRun(offset / PAGE_BYTES, count))),
+    );
     const throttleMs = await recoveryThrottle.pass(pages.length, () => !this.isClosed);
     const totals = {
       filesTotal: segments.length,

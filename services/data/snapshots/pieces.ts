@@ -1,5 +1,5 @@
 import type { CommittedSegment } from '#proto/internal/storage.js';
-import { PAGE_BYTES } from '#shared/engine/segment/file/pages.js';
+import { PAGE_BYTES, pageRun } from '#shared/engine/segment/file/pages.js';
 import { shardNotAvailable } from '#shared/errors/common.js';
 import { asPleiadError } from '#shared/errors/error.js';
 import type { ShardContext } from '../shard/shard-context.js';
@@ -27,7 +27,9 @@ function cut(shard: ShardContext, { file, sizeBytes: fileBytes }: CommittedSegme
     async function read(): Promise<Uint8Array> {
       try {
         const count = Math.ceil(sizeBytes / PAGE_BYTES);
-        return Buffer.concat(await shard.store.read({ id: file, sizeBytes: fileBytes }, offset / PAGE_BYTES, count));
+        return Buffer.concat(
+          await shard.store.read({ id: file, sizeBytes: fileBytes }, pageRun(offset / PAGE_BYTES, count)),
+        );
       } catch (error) {
         // A replica can take this copy's place, in the snapshot too.
         shard.fail(error);

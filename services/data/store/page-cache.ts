@@ -1,7 +1,8 @@
 import { createMemory } from '#shared/engine/kernels/kernels.js';
 import { WORKSPACE_BYTES } from '#shared/engine/kernels/workspace.js';
-import { PAGE_BYTES } from '#shared/engine/segment/file/pages.js';
+import { PAGE_BYTES, pageRun } from '#shared/engine/segment/file/pages.js';
 import { illegalArgument } from '#shared/errors/common.js';
+import { noteNativeGarbage } from '#shared/runtime/garbage.js';
 import { memorySettings } from '#shared/settings/memory-settings.js';
 import { type CacheLayout, FIRST_PIN, LOADED_SLOT, NO_SLOT } from './cache-layout.js';
 import type { SegmentFile, SegmentStore } from './segment-store.js';
@@ -70,18 +71,21 @@ export class PageCache {
     return table;
   }
 
-  /** Brings a page in, with a few that follow it, and pins it in the mailbox. */
-  async load(file: SegmentFile, page: number, isScan: boolean, mailbox: Int32Array): Promise<void> {
+  /** Brings pages in, and pins the first in the mailbox. */
+  async load(file: SegmentFile, wanted: readonly number[], isScan: boolean, mailbox: Int32Array): Promise<void> {
     const table = this.tableOf(file);
-    const ahead = Math.min(isScan ? SCAN_READ_AHEAD : SEARCH_READ_AHEAD, this.layout.pinCount);
-    let count = 0;
-    while (count < ahead && table[page + count] === NO_SLOT) count++;
-    const pages = count === 0 ? [] : await this.store.read(file, page, count);
-    pages.forEach((bytes, i) => {
-      if (table[page + i] === NO_SLOT) this.place(bytes, { table, page: page + i }, isScan);
-      if (i === 0) Atomics.store(mailbox, LOADED_SLOT, table[page]);
+    const [first] = wanted;
+    // It may have come in for another worker meanwhile.
+    Atomics.store(mailbox, LOADED_SLOT, table[first]);
+    if (table[first] !== NO_SLOT) return;
+    const candidates = wanted.length > 1 ? wanted : pageRun(first, this.readAhead(table, first, isScan));
+    const pages = candidates.filter((page) => table[page] === NO_SLOT);
+    // A merge runs beside writes, whose many live objects make such collections dear.
+    if (!isScan) noteNativeGarbage(pages.length * PAGE_BYTES);
+    (await this.store.read(file, pages)).forEach((bytes, i) => {
+      if (table[pages[i]] === NO_SLOT) this.place(bytes, { table, page: pages[i] }, isScan);
+      if (i === 0) Atomics.store(mailbox, LOADED_SLOT, table[first]);
     });
-    Atomics.store(mailbox, LOADED_SLOT, table[page]);
   }
 
   /** No job may be reading the file. */
@@ -92,6 +96,13 @@ export class PageCache {
       this.vacant.add(slot);
     }
     this.tables.delete(id);
+  }
+
+  /** A search reads ahead only if it seems to be walking: if the page before is there. */
+  private readAhead(table: Int32Array, page: number, isScan: boolean): number {
+    const isWalking = page > 0 && table[page - 1] !== NO_SLOT;
+    const count = isScan ? SCAN_READ_AHEAD : isWalking ? SEARCH_READ_AHEAD : 1;
+    return Math.min(count, this.layout.pinCount);
   }
 
   private place(bytes: Uint8Array, occupant: Occupant, isScan: boolean): void {

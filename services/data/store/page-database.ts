@@ -35,13 +35,13 @@ export class PageDatabase {
 
   constructor(private readonly path: string) {}
 
-  async read({ id, sizeBytes }: SegmentFile, firstPage: number, count: number): Promise<Uint8Array[]> {
-    const keys = Array.from({ length: count }, (_, i) => keyOf(id, firstPage + i));
+  async read({ id, sizeBytes }: SegmentFile, pages: readonly number[]): Promise<Uint8Array[]> {
+    const keys = pages.map((page) => keyOf(id, page));
     const results = await (await this.rocks()).get(keys);
     return results.map((result, i) => {
-      const name = `page [${firstPage + i}] of segment file [${id}]`;
+      const name = `page [${pages[i]}] of segment file [${id}]`;
       if (result.status === 'rejected') throw readFailure(name, asPleiadError(result.reason).message);
-      const length = Math.min(PAGE_BYTES, sizeBytes - (firstPage + i) * PAGE_BYTES);
+      const length = Math.min(PAGE_BYTES, sizeBytes - pages[i] * PAGE_BYTES);
       if (result.value?.length !== length) throw corrupt(`${name} is missing`);
       return result.value;
     });

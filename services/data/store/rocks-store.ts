@@ -66,11 +66,12 @@ export class RocksStore implements SegmentStore {
     if (draft.youngBytes > YOUNG_FILE_BYTES_MAX || this.youngBytes > this.youngBytesMax) await this.spill(id, draft);
   }
 
-  async read(file: SegmentFile, firstPage: number, count: number): Promise<Uint8Array[]> {
+  async read(file: SegmentFile, pages: readonly number[]): Promise<Uint8Array[]> {
     const draft = this.drafts.get(file.id);
-    if (draft?.young !== undefined) return draft.young.slice(firstPage, firstPage + count);
+    const young = draft?.young;
+    if (young !== undefined) return pages.map((page) => young[page]);
     if (draft !== undefined) this.checkWhole(file.id, draft);
-    return this.database.read(file, firstPage, count);
+    return this.database.read(file, pages);
   }
 
   async persist(ids: readonly number[]): Promise<void> {

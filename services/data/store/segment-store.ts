@@ -13,7 +13,7 @@ export interface SegmentStore {
   /** Whole pages, but at the end of the file. One call at a time for a file. */
   append(id: number, pages: Uint8Array): Promise<void>;
   /** Fails with `corrupt_index_exception` if a page is damaged or missing, or with a `LostFileError`. */
-  read(file: SegmentFile, firstPage: number, count: number): Promise<Uint8Array[]>;
+  read(file: SegmentFile, pages: readonly number[]): Promise<Uint8Array[]>;
   /** Once it resolves, the files survive a power cut. */
   persist(ids: readonly number[]): Promise<void>;
   /** Gives the file's space back, in the background. */

@@ -3,6 +3,8 @@ import { PAGE_BYTES, type PageSource } from '#shared/engine/segment/file/pages.j
 import * as cells from '../store/cache-layout.js';
 import type { SegmentFile } from '../store/segment-store.js';
 
+const EXPECTED_MAX = 1024;
+
 /** A worker's side of the page cache. See ../store/cache-layout.ts. */
 export class CachedPages {
   /** Whether the current job reads its pages once only. */
@@ -11,11 +13,13 @@ export class CachedPages {
   private readonly pinnedFiles: Float64Array;
   private readonly pinnedPages: Int32Array;
   private readonly addresses: Uint32Array;
+  /** By file: pages that are not cached and that the job will read, in that order. */
+  private readonly expected = new Map<number, Set<number>>();
 
   constructor(
     private readonly layout: cells.CacheLayout,
     private readonly mailbox: Int32Array,
-    private readonly requestPage: (file: SegmentFile, page: number) => void,
+    private readonly requestPages: (file: SegmentFile, pages: number[]) => void,
   ) {
     this.pinnedFiles = new Float64Array(layout.pinCount);
     this.pinnedPages = new Int32Array(layout.pinCount);
@@ -32,12 +36,18 @@ export class CachedPages {
         if (pinnedPages[pin] !== page || pinnedFiles[pin] !== id) this.pin(pin, file, table, page);
         return addresses[pin];
       },
+      expect: (page): void => {
+        if (table[page] !== cells.NO_SLOT) return;
+        const pages = this.expected.get(id) ?? new Set();
+        if (pages.size < EXPECTED_MAX) this.expected.set(id, pages.add(page));
+      },
     };
   }
 
   /** At the end of each job. */
   unpinAll(): void {
     this.pinnedFiles.fill(0);
+    if (this.expected.size > 0) this.expected.clear();
     this.mailbox.fill(cells.NO_SLOT, cells.LOADED_SLOT);
   }
 
@@ -56,11 +66,24 @@ export class CachedPages {
     this.addresses[pin] = layout.origin + slot * PAGE_BYTES;
   }
 
+  /** A miss is a round trip through three threads, which costs more than reading a page. So one brings several. */
+  private withExpected(file: SegmentFile, page: number): number[] {
+    const pages = [page];
+    const expected = this.expected.get(file.id);
+    if (expected?.delete(page) !== true) return pages;
+    for (const other of expected) {
+      if (pages.length === this.layout.pinCount) break;
+      expected.delete(other);
+      pages.push(other);
+    }
+    return pages;
+  }
+
   /** Blocks. The main thread always answers, or ends this one. */
   private load(file: SegmentFile, page: number): number {
     const { mailbox } = this;
     Atomics.store(mailbox, cells.SIGNAL, cells.WAITING);
-    this.requestPage(file, page);
+    this.requestPages(file, this.withExpected(file, page));
     while (Atomics.load(mailbox, cells.SIGNAL) === cells.WAITING) Atomics.wait(mailbox, cells.SIGNAL, cells.WAITING);
     // The main thread knows why, and tells the job's caller.
     if (Atomics.load(mailbox, cells.SIGNAL) === cells.FAILED) throw new Error('a page could not be read');

@@ -44,6 +44,6 @@ export type WorkerMessage =
   | { readonly kind: 'done'; readonly output: unknown }
   /** `stack` is set for a bug. */
   | { readonly kind: 'failed'; readonly failure: Failure; readonly stack: string | undefined }
-  | { readonly kind: 'miss'; readonly file: SegmentFile; readonly page: number; readonly isScan: boolean }
+  | { readonly kind: 'miss'; readonly file: SegmentFile; readonly pages: number[]; readonly isScan: boolean }
   | { readonly kind: 'fielddata'; readonly file: number; readonly field: string; readonly bytes: number }
   | { readonly kind: 'pages'; readonly pages: Uint8Array };

@@ -21,8 +21,8 @@ const UNSTORED_RUNS_MAX = 8;
 const port = parentPort as MessagePort;
 const { layout, mailbox, workspace: workspaceStart, memory, niceness } = workerData as ThreadData;
 const workspace = new Workspace(layout.memory, workspaceStart);
-const pages: CachedPages = new CachedPages(layout, mailbox, (file, page) =>
-  send({ kind: 'miss', file, page, isScan: pages.isScan }),
+const pages: CachedPages = new CachedPages(layout, mailbox, (file, missed) =>
+  send({ kind: 'miss', file, pages: missed, isScan: pages.isScan }),
 );
 const holdings = new Holdings(workspace, pages, fielddataAccount);
 const fielddata = new FielddataLedger();

@@ -190,7 +190,7 @@ export class WorkerThread {
   }
 
   private receive(message: WorkerMessage): void {
-    if (message.kind === 'miss') void this.load(message.file, message.page, message.isScan);
+    if (message.kind === 'miss') void this.load(message.file, message.pages, message.isScan);
     else if (message.kind === 'ready') this.watchTime();
     else if (message.kind === 'fielddata') this.fielddata.add(message.file, message.field, message.bytes);
     else if (message.kind === 'pages') void this.writes.run(() => this.store(message.pages));
@@ -213,9 +213,9 @@ export class WorkerThread {
     job.reject(fromFailure(message.failure));
   }
 
-  private async load(file: SegmentFile, page: number, isScan: boolean): Promise<void> {
+  private async load(file: SegmentFile, pages: readonly number[], isScan: boolean): Promise<void> {
     try {
-      await this.context.cache.load(file, page, isScan, this.mailbox);
+      await this.context.cache.load(file, pages, isScan, this.mailbox);
       Atomics.store(this.mailbox, cells.SIGNAL, cells.LOADED);
     } catch (error) {
       this.storeError = error;

@@ -15,6 +15,10 @@ export function fetchHits(search: ParsedQuery, spec: FetchSpec, ranked: readonly
   const { shard } = search.context;
   const parts = HIT_PARTS.map((part) => part(spec, search)).filter((part) => part !== undefined);
   const nested = new NestedReader();
+  for (const { doc } of ranked) {
+    const { segment, base } = leafOf(shard.leaves, doc);
+    segment.stored().expect(doc - base);
+  }
   return ranked.map(({ doc, score, sort }) => {
     const leaf = leafOf(shard.leaves, doc);
     const fetching = begin(leaf, doc - leaf.base, { index: shard.index, score, sort }, nested);

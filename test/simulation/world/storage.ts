@@ -36,7 +36,7 @@ export class SegmentFiles {
         return this.nextId++;
       },
       append: (id, run) => process.later(STORE_MS, () => void this.pagesOf(id).push(...splitPages(run))),
-      read: ({ id }, first, count) => process.later(STORE_MS, () => this.pagesOf(id).slice(first, first + count)),
+      read: ({ id }, pages) => process.later(STORE_MS, () => pages.map((page) => this.pagesOf(id)[page])),
       persist: (ids) => process.later(5 * STORE_MS, () => ids.forEach((id) => this.durable.add(id))),
       drop,
       reclaimNow: async () => {},

@@ -19,6 +19,12 @@ export class PagedFile {
     return this.workspace.seam;
   }
 
+  /** See `PageSource.expect`. For no more than a page's worth. */
+  expect(offset: number, end: number): void {
+    this.source.expect?.(Math.floor(offset / PAGE_BYTES));
+    this.source.expect?.(Math.floor((end - 1) / PAGE_BYTES));
+  }
+
   copyTo(target: Pointer, offset: number, length: number): void {
     for (let done = 0; done < length;) {
       const count = this.runAt(offset + done, length - done);

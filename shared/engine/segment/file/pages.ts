@@ -7,6 +7,8 @@ export const PAGE_BYTES = 65_536;
 export interface PageSource {
   /** Where the page lies in the shared memory, until this thread asks any source for another. */
   address(page: number): Pointer;
+  /** Says that the page will be read soon, so that it may be loaded along with another. */
+  expect?(page: number): void;
 }
 
 /** Receives a file in order, in runs of whole pages but for the last. It may keep what it is given. */
@@ -15,6 +17,10 @@ export type PageSink = (pages: Uint8Array<ArrayBuffer>) => void;
 export interface Extent {
   readonly offset: number;
   readonly length: number;
+}
+
+export function pageRun(first: number, count: number): number[] {
+  return Array.from({ length: count }, (_, i) => first + i);
 }
 
 /** Views of the pages of what a sink was given. */

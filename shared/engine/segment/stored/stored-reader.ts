@@ -52,6 +52,14 @@ export class StoredReader {
     return readRecord(bytes, ends[wanted], ends[wanted + 1]);
   }
 
+  /** Says that a document will be read soon. */
+  expect(doc: number): void {
+    const block = this.blockOf(doc);
+    const { offset, length } = this.groupOf(block).dictionary;
+    this.file.expect(this.offsets[block], this.offsets[block + 1]);
+    this.file.expect(offset, offset + length);
+  }
+
   /** `visit` must read nothing itself. */
   forEach(visit: (document: StoredDocument, doc: number) => void): void {
     for (const block of this.groups.flatMap((group) => this.blocksOf(group))) {
