@@ -7,6 +7,8 @@ import { once } from './once.js';
 
 const SMALL_NODE_BYTES_MAX = 4 * 2 ** 30;
 const FIRST_COLLECTION_MB = 200;
+/** Within what V8 itself chooses, from 10 to 300. */
+const HEAP_GROWTH_PERCENT = 200;
 const NATIVE_GARBAGE_BYTES_MAX = 6 << 20;
 const LOOK_MS = 100;
 const RESIDENT_SHARE_MIN = 0.4;
@@ -52,9 +54,11 @@ function heldBytes(): number {
 }
 
 /**
- * Where memory is ample, lets the heaps of the threads that start from now on grow before they are first collected.
- * A worker's heap is small and its buffers large, so V8 would otherwise mark all of it several times a second.
+ * Where memory is ample, lets heaps grow between collections, and those of threads that start from now on before their
+ * first. A heap here is small and the buffers that count against it large, so V8 would mark it several times a second.
  */
 export function spareCollections({ totalBytes }: Pick<MemoryPlan, 'totalBytes'>): void {
-  if (totalBytes > SMALL_NODE_BYTES_MAX) setFlagsFromString(`--initial-old-space-size=${FIRST_COLLECTION_MB}`);
+  if (totalBytes <= SMALL_NODE_BYTES_MAX) return;
+  setFlagsFromString(`--initial-old-space-size=${FIRST_COLLECTION_MB}`);
+  setFlagsFromString(`--heap-growing-percent=${HEAP_GROWTH_PERCENT}`);
 }
