@@ -1,6 +1,7 @@
 // JSON.parse judges all text and builds nearly all values. The reader here only repeats its work where a number needs
 // its spelling. lossless-json's own parser cannot do that: it takes a `__proto__` key for the object's prototype.
 import { PleiadError } from '../errors/error.js';
+import { BACKSLASH, SPACE } from '../text/ascii.js';
 import { ExactNumber, type Json, type JsonObject } from './json.js';
 import { setMember } from './members.js';
 
@@ -76,8 +77,6 @@ function isRespelled(spelling: string, value: number): boolean {
 }
 
 const NUMBER = /[-+.\deE]+/y;
-const SPACE = 0x20;
-const BACKSLASH = 0x5c;
 
 /** Reads text that is known to be valid JSON. */
 class SpellingReader {

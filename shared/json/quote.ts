@@ -1,6 +1,5 @@
-const SPACE = 0x20;
-const QUOTE = 0x22;
-const BACKSLASH = 0x5c;
+import { BACKSLASH, QUOTE, SPACE } from '../text/ascii.js';
+
 const ASCII_END = 0x80;
 /** For a longer text the library is the faster. */
 const SCANNED_LENGTH_MAX = 40;

@@ -1,4 +1,5 @@
 // Estimates of the memory that a body takes once it is parsed, beside its own bytes. They are made before it is.
+import { COMMA, LINE_FEED, OPEN_BRACE, OPEN_BRACKET, SPACE } from '#shared/text/ascii.js';
 
 /** A smaller body is not worth looking at. */
 const EXAMINED_BYTES_MIN = 16 << 10;
@@ -11,12 +12,6 @@ const VALUE_BYTES = 48;
 const LINE_BYTES = 350;
 /** Ordinary documents are parsed one by one, and are soon garbage. */
 const LONG_LINE_BYTES = 64 << 10;
-
-const LINE_FEED = 0x0a;
-const SPACE = 0x20;
-const COMMA = 0x2c;
-const OPEN_BRACKET = 0x5b;
-const OPEN_BRACE = 0x7b;
 
 export function weighJson(body: Buffer): number {
   if (body.length < EXAMINED_BYTES_MIN) return body.length * SMALL_BODY_FACTOR;

@@ -1,6 +1,7 @@
+import { ZERO } from '#shared/text/ascii.js';
+
 /** Copies shorter than this are faster in a loop than through a view and a native call. */
 const SHORT_COPY_BYTES = 48;
-const ZERO = 0x30;
 
 /** The number of bits that an unsigned 32-bit value needs. */
 export function bitWidth(value: number): number {

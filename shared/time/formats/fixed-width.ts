@@ -2,6 +2,7 @@
 // place. They are the commonest after ISO dates, and this reads one twenty times faster than js-joda.
 import { daysInMonth, HOUR_MS, MINUTE_MS, SECOND_MS, startOfDate } from '../calendar.js';
 import { type TimeZone, toUtc } from '../time-zone.js';
+import { ZERO } from '../../text/ascii.js';
 
 /** The pattern letters that stand for digits. */
 const FIELDS = ['yyyy', 'MM', 'dd', 'HH', 'mm', 'ss', 'SSS'];
@@ -14,7 +15,6 @@ const MONTHS = new Map('Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec'.split('
 const OFFSET = /^[+-]\d\d[0-5]\d$/;
 const OFFSET_MS_MAX = 18 * HOUR_MS;
 const LITERAL = /^(?:'[^']+'|[-/:., _])$/;
-const ZERO = 0x30;
 /** In `fieldAt`, the mark of a character that stands for itself. */
 const NO_FIELD = -1;
 /** Likewise, of a character of one of the WORDS. */

@@ -3,13 +3,11 @@ import type { Failure } from '#proto/v1/common.js';
 import { Action, type WriteItem } from '#proto/v1/documents.js';
 import { validationFailed } from '#shared/errors/common.js';
 import { toFailure } from '#shared/errors/error.js';
+import { CARRIAGE_RETURN, LINE_FEED, SPACE } from '#shared/text/ascii.js';
 import { NO_BYTES } from '../../http/body.js';
 import { type ActionLine, type BulkDefaults, malformed, parseActionLine } from './bulk-action.js';
 import { withUpdateBody } from './update-body.js';
 
-const LINE_FEED = 0x0a;
-const CARRIAGE_RETURN = 0x0d;
-const SPACE = 0x20;
 const ACTION_START = /^\{\s*"(?:create|delete|index|update)"\s*:\s*\{/;
 
 export interface BulkBody {

@@ -1,7 +1,6 @@
+import { SPACE } from '#shared/text/ascii.js';
 import type { Token, Tokenizer } from '../analyzer.js';
 import { WordScanner } from './word-scanner.js';
-
-const SPACE = 0x20;
 
 export function standardTokenizer(lengthMax: number): Tokenizer {
   const scanner = new WordScanner(lengthMax);
